@@ -1,0 +1,65 @@
+"""Step 2: find where the error stops falling for reasons other than the method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ratecheck.rates.levels import Array, Levels
+
+ROUND_OFF = 1e-12
+DEEP, SHALLOW = 1.05e-5, 1e-4  # relative to the first error: a floor, and a stall
+CLEARANCE = 10  # a level this far above a floor is within 10% of its true error
+STRAIGHT = 0.005  # a relative change of slope that counts as none
+
+
+@dataclass(frozen=True)
+class Floor:
+    height: float
+    levels_above: int
+    certain: bool  # False between SHALLOW and DEEP, where it may as well be a stall
+
+
+def stated_floor(levels: Levels, height: float) -> Floor | None:
+    if not np.any(levels.error <= CLEARANCE * height):
+        return None
+    return Floor(height, _levels_above(levels, height), certain=True)
+
+
+def find_floor(levels: Levels) -> Floor | None:
+    """The floor, if the table bends away from its line far below its first error."""
+    if len(levels) < 3 or _still_falling(levels):
+        return None
+    # A flat end shows the floor itself; the lowest error may be a dip where the two cancel.
+    lowest, (previous, last) = levels.error.min(), levels.error[-2:]
+    height = float(last if 0.8 < last / previous < 1.25 and last < 1000 * lowest else lowest)
+    depth = 0 if height <= ROUND_OFF else height / levels.error[0]
+    return Floor(height, _levels_above(levels, height), depth <= DEEP) if depth <= SHALLOW else None
+
+
+def _still_falling(levels: Levels) -> bool:
+    """Whether the last slopes settle on a positive order, which no floor does."""
+    slopes = levels.slopes
+    earlier, change = np.diff(slopes[-3:])[[0, -1]]
+    if abs(change) < STRAIGHT * slopes[-1]:
+        return True
+    if levels.error[-1] <= ROUND_OFF or abs(change) >= abs(earlier) / 1.5:
+        return False
+    recovering = earlier > 0 and 0 < change < slopes[-2] and slopes[-1] > np.median(slopes) / 3
+    return bool(recovering or abs(change) < slopes[-1] / 10)
+
+
+def _levels_above(levels: Levels, height: float) -> int:
+    """How many levels the floor leaves unbent."""
+    slopes = levels.slopes
+    last = int(np.argmax(levels.error <= CLEARANCE * height)) - 1
+    # A level near the floor stays if it is on the line; one further up goes if the bend starts there.
+    while 1 <= last < len(levels) - 2 and abs(slopes[last] - slopes[last - 1]) < slopes[last] / 20:
+        last += 1
+    while last > 2 and _bends_away(slopes[:last]) and levels.error[last] < 1000 * height:
+        last -= 1
+    return last + 1
+
+
+def _bends_away(slopes: Array) -> bool:
+    earlier, change = np.diff(slopes[-3:])
+    return bool(abs(change) > STRAIGHT * abs(slopes[-1]) and (abs(change) > abs(earlier) or change < 0 < earlier))

@@ -1,0 +1,73 @@
+"""Step 1: validate a table and merge its replicates into levels, coarse to fine."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Levels:
+    x: Array
+    refinement: Array  # log(1/h)
+    error: Array  # the mean of the level's replicates
+    count: Array  # how many replicates
+    scatter: Array  # their summed squared deviations, relative to the mean
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __getitem__(self, keep: slice | NDArray[np.bool_]) -> Self:
+        return type(self)(*(column[keep] for column in vars(self).values()))
+
+    @property
+    def slopes(self) -> Array:
+        """The local order between neighbouring levels; negative where the error grows."""
+        return -np.diff(np.log(self.error)) / np.diff(self.refinement)
+
+
+class BadRowError(ValueError):
+    """A value that cannot be part of an error table."""
+
+    def __init__(self, row: int, problem: str) -> None:
+        super().__init__(f"row {row + 1} (index {row}): {problem}")
+        self.row, self.problem = row, problem
+
+
+def merge_levels(x: ArrayLike, error: ArrayLike, variable: str, dim: float | None) -> Levels:
+    xs, errors = _column("x", x), _column("error", error)
+    if len(xs) != len(errors):
+        raise ValueError(
+            f"lengths differ: x has {len(xs)} rows and error has {len(errors)}, "
+            f"so row {min(len(xs), len(errors)) + 1} is incomplete"
+        )
+    for row in np.flatnonzero(~(np.isfinite(xs) & (xs > 0)))[:1]:
+        raise BadRowError(row, f"x is {xs[row]}; it must be positive and finite")
+    for row in np.flatnonzero(~(np.isfinite(errors) & (errors >= 0)))[:1]:
+        raise BadRowError(row, f"the error is {errors[row]}; it must be finite and not negative")
+
+    refinement = np.log(xs) / (dim or 1) * (-1 if variable == "h" else 1)
+    order = np.lexsort((errors, refinement))
+    xs, errors, refinement = xs[order], errors[order], refinement[order]
+    starts = np.diff(refinement, prepend=-np.inf) > 1e-9  # 0.1 * 3 and 0.3 are one level
+    level = np.cumsum(starts) - 1
+    count = np.bincount(level).astype(float)
+    mean = np.bincount(level, errors / count[level]).astype(float)
+    relative = np.divide(errors, mean[level], out=np.ones_like(errors), where=mean[level] > 0)
+    scatter = np.bincount(level, (relative - 1) ** 2).astype(float)
+    return Levels(xs[starts], refinement[starts], mean, count, scatter)
+
+
+def _column(name: str, values: ArrayLike) -> Array:
+    if np.iscomplexobj(values):
+        raise ValueError(f"{name} is complex; take its modulus first")
+    try:
+        column = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as cause:
+        raise ValueError(f"{name} must be a sequence of numbers: {cause}") from None
+    if column.ndim != 1:
+        raise ValueError(f"{name} must have one number per row, but its shape is {column.shape}")
+    return column
