@@ -1,0 +1,15 @@
+"""What a scheme raises instead of returning a wrong answer."""
+
+from typing import Any
+
+
+class InvalidProblemError(ValueError):
+    """The input does not describe a problem that the scheme can solve."""
+
+
+class NotConvergedError(RuntimeError):
+    """No solution was reached. `last` is the best that was found."""
+
+    def __init__(self, message: str, last: Any = None) -> None:
+        super().__init__(message)
+        self.last = last

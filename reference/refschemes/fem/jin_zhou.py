@@ -1,0 +1,63 @@
+"""The Jin-Zhou scheme (3.16)-(3.17): output least squares with an H1 seminorm penalty."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from refschemes.fem.forward import Diffusion
+from refschemes.fem.gauss_newton import minimise
+from refschemes.fem.least_squares import OutputLeastSquares
+from refschemes.fem.mesh import check_mesh, simplex_mesh
+from refschemes.fields import Array, Indices, Record, integer, real, require
+
+MOST_POINTS = {1: 1_000_000, 2: 300_000, 3: 40_000}  # by dimension; the factors take several GB there
+
+
+@dataclass(frozen=True, eq=False)
+class TikhonovProblem(Record):
+    """Minimise J(a) = |u(a) - z|^2 / 2 + gamma |grad a|^2 / 2 over lower <= a <= upper (3.16).
+
+    u(a) is 0 at the boundary nodes, and (a grad u, grad v) = (f, v) for every such v (3.17). All of a, u, v,
+    f and z are continuous and piecewise linear, the norms are L2, and every integral is exact.
+    """
+
+    points: Array = real("the coordinates of the nodes; d is 1, 2 or 3", "N", "d")
+    cells: Indices = integer("the nodes of each simplex, counted from 0", "E", "d+1")
+    boundary: Indices = integer("the nodes where u is 0, counted from 0", "B")
+    source: Array = real("f at the nodes", "N")
+    data: Array = real("z at the nodes; it need not be 0 on the boundary", "N")
+    gamma: float = real("the weight of the penalty")
+    lower: float = real("the lower bound on a")
+    upper: float = real("the upper bound on a")
+    start: float = real("the constant coefficient to start from")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        box = f"[{self.lower}, {self.upper}]"
+        require(self.gamma > 0, f"`gamma` must be positive, not {self.gamma}")
+        require(0 < self.lower < self.upper, f"0 < `lower` < `upper` must hold, but the box is {box}")
+        require(self.lower <= self.start <= self.upper, f"`start` is {self.start}, outside the box {box}")
+        size, d = self.points.shape
+        most = MOST_POINTS.get(d, np.inf)
+        require(size <= most, f"`points` has {size} nodes; the limit in {d}D is {most}")
+        check_mesh(self.points, self.cells, self.boundary)
+
+
+@dataclass(frozen=True, eq=False)
+class TikhonovSolution(Record):
+    coefficient: Array = real("the minimiser a at the nodes", "N")
+
+
+def tikhonov(problem: TikhonovProblem) -> TikhonovSolution:
+    """A local minimiser, or NotConvergedError.
+
+    >>> x = np.linspace(0, 1, 9)  # -(3 u')' = 6 has the solution u = x (1 - x)
+    >>> cells, source = [[i, i + 1] for i in range(8)], np.full(9, 6)
+    >>> problem = TikhonovProblem(x, cells, [0, 8], source, x * (1 - x), 1e-6, lower=1, upper=5, start=2)
+    >>> set(tikhonov(problem).coefficient.round(6).tolist())
+    {3.0}
+    """
+    model = Diffusion(simplex_mesh(problem.points, problem.cells), problem.boundary)
+    load = (model.mass @ problem.source)[model.interior]
+    objective = OutputLeastSquares(model, load, problem.data, problem.gamma)
+    return TikhonovSolution(minimise(objective, problem.lower, problem.upper, problem.start))

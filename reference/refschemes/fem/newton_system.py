@@ -1,0 +1,50 @@
+"""The linear system of one Newton step. Factors precondition conjugate gradients for as long as they serve."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from refschemes.fem.least_squares import Iterate
+from refschemes.fields import Array
+
+Operator = Callable[[Array], Array]
+
+
+class NewtonSystem:
+    inverse: Operator | None = None
+    diagonal: Array  # the one that `inverse` was made with
+
+    def solve(self, point: Iterate, diagonal: Array, load: Array, exact: bool) -> Array:
+        """(Hessian + diagonal)^-1 load, with Gauss-Newton's Hessian if the exact one is not positive."""
+
+        def matrix(step: Array) -> Array:
+            return point.hessian(step, exact) + diagonal * step
+
+        negligible = point.objective.penalty.diagonal() / len(load)
+        if self.inverse and np.allclose(diagonal, self.diagonal, rtol=0.5, atol=negligible):
+            step = conjugate_gradients(matrix, self.inverse, load)
+            if step is not None:
+                return step
+        self.inverse = None  # free the old factors first
+        self.inverse, self.diagonal = point.inverse_hessian(diagonal), diagonal
+        step = conjugate_gradients(matrix, self.inverse, load) if exact else None
+        return self.inverse(load) if step is None else step
+
+
+def conjugate_gradients(matrix: Operator, inverse: Operator, load: Array) -> Array | None:
+    """Two digits in the energy norm, or None. SciPy's `cg` tests the Euclidean residual, blind to most modes."""
+    solution, residual = np.zeros_like(load), load
+    direction = inverse(residual)
+    energy = residual @ direction
+    for _ in range(12):
+        image = matrix(direction)
+        if (curvature := direction @ image) <= 0:
+            return None
+        solution = solution + energy / curvature * direction
+        residual = residual - energy / curvature * image
+        preconditioned = inverse(residual)
+        previous, energy = energy, residual @ preconditioned
+        if energy <= 1e-4 * (load @ solution):
+            return solution
+        direction = preconditioned + energy / previous * direction
+    return None

@@ -1,0 +1,14 @@
+"""Dynamics discovery with linear multistep methods: survey Section 4.3."""
+
+from refschemes.multistep.discovery import MultistepProblem, MultistepSolution, multistep
+from refschemes.multistep.methods import Method, adams_bashforth, adams_moulton, bdf
+
+__all__ = [
+    "Method",
+    "MultistepProblem",
+    "MultistepSolution",
+    "adams_bashforth",
+    "adams_moulton",
+    "bdf",
+    "multistep",
+]

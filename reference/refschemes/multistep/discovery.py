@@ -1,0 +1,81 @@
+"""Recover the dynamics f of y' = f(y) at equidistant states: (4.13), started by (4.15)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.linalg.lapack import dtbtrs
+
+from refschemes.errors import NotConvergedError
+from refschemes.fields import Array, Record, integer, real, require
+from refschemes.multistep.methods import derivative_at_zero
+
+HIGHEST_ORDER = 100  # the start-up weights grow as 2^order, so float64 has no digits left long before
+
+
+@dataclass(frozen=True, eq=False)
+class MultistepProblem(Record):
+    """Find f[n] with sum_m beta[m] f[n-m] = sum_m alpha[m] y[n-m] / h for n = M..N (4.13).
+
+    The first values are the one-sided differences of order p on y[n], ..., y[n+p] (4.15). There are M of
+    them, or M-1 where beta[0] is 0: f[N] then appears in no equation and is left out.
+    """
+
+    states: Array = real("the states y[0], ..., y[N], one per row", "N+1", "d")
+    step: float = real("the time step h")
+    alpha: Array = real("entry m multiplies y[n-m]", "M+1")
+    beta: Array = real("entry m multiplies f[n-m]", "M+1")
+    order: int = integer("the order p of the start-up differences")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.step > 0, f"`step` must be positive, not {self.step}")
+        require(1 <= self.order <= HIGHEST_ORDER, f"`order` must be 1 to {HIGHEST_ORDER}, not {self.order}")
+        require(len(self.alpha) >= 2, "`alpha` and `beta` need at least two entries")
+        require(self.alpha[0] != 0, "`alpha[0]` multiplies the newest state and must not be 0")
+        require(self.beta[:2].any(), "`beta[0]` and `beta[1]` must not both be 0")
+        require(self.states.shape[1], "`states` has no columns")
+        needed = max(len(self.alpha), len(self.alpha) - 1 - self.explicit + self.order)
+        require(len(self.states) >= needed, f"`states` has {len(self.states)} rows; the method needs {needed}")
+
+    @property
+    def explicit(self) -> bool:
+        return bool(self.beta[0] == 0)
+
+
+@dataclass(frozen=True, eq=False)
+class MultistepSolution(Record):
+    dynamics: Array = real("f at the states, one per row; K is N+1, or N where beta[0] is 0", "K", "d")
+
+
+def multistep(problem: MultistepProblem) -> MultistepSolution:
+    """
+    >>> from refschemes.multistep import bdf
+    >>> t = np.linspace(0, 1, 5)
+    >>> multistep(MultistepProblem(t**2, 0.25, *bdf(2))).dynamics.ravel().tolist()
+    [0.0, 0.5, 1.0, 1.5, 2.0]
+    """
+    y, h = problem.states, problem.step
+    beta = problem.beta[int(problem.explicit) :]
+    start = start_up(y, h, problem.order, count=len(beta) - 1)
+    differences = sliding_window_view(y, len(problem.alpha), axis=0) @ problem.alpha[::-1] / h
+    f = substitute(beta, start, differences)
+    if not np.isfinite(f).all():
+        raise NotConvergedError("the dynamics overflow: this method is unstable for discovery (Remark 4.2)")
+    return MultistepSolution(f)
+
+
+def start_up(y: Array, h: float, order: int, count: int) -> Array:
+    """(4.15)"""
+    gamma = np.array(derivative_at_zero(range(order + 1)), dtype=float)
+    return np.array([gamma @ y[n : n + order + 1] / h for n in range(count)]).reshape(count, y.shape[1])
+
+
+def substitute(beta: Array, start: Array, differences: Array) -> Array:
+    """Solve (4.13), whose matrix is lower triangular and banded, below identity rows for the start."""
+    count = len(start)
+    bands = np.tile(beta, (count + len(differences), 1)).T  # bands[m, j] is the entry in row j+m, column j
+    for m in range(count):
+        bands[m, : count - m] = m == 0
+    f, _ = dtbtrs(bands, np.vstack([start, differences]), uplo="L")
+    return f
