@@ -1,0 +1,5 @@
+"""Convergence-rate checks that can fail. `ratecheck.claims` and `ratecheck.testing` hold the rest of the API."""
+
+from ratecheck.rates.verdict import Fit, assert_rate, fit_rate
+
+__all__ = ["Fit", "assert_rate", "fit_rate"]

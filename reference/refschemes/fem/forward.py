@@ -1,6 +1,7 @@
 """The forward model (3.17): -div(a grad u) = f with piecewise linear a and u, and u = 0 on the boundary."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import skfem
@@ -10,7 +11,7 @@ from skfem.models import mass
 
 from refschemes.fields import Array, Indices
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 
 def factorise(matrix: Matrix, ordering: str = "MMD_AT_PLUS_A") -> SuperLU:

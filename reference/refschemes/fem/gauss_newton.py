@@ -23,7 +23,7 @@ def minimise(objective: OutputLeastSquares, lower: float, upper: float, start: f
         gradient = point.gradient + box.gradient
         # Near the minimiser the exact Hessian takes over: Gauss-Newton crawls if the misfit stays large.
         step = newton.solve(point, box.curvature, -gradient, exact=promise < point.value / 1000)
-        promise, length = -gradient @ step, box.room(step)
+        promise, length = -float(gradient @ step), box.room(step)
         size = point.value + objective.state_rounding**2 / TOLERANCE
         if abs(promise) <= TOLERANCE * size and box.gap <= 10 * GAP_TOLERANCE * size:
             return box.clip(point.a + length * step)

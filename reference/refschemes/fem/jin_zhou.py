@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from refschemes.errors import NotConvergedError
 from refschemes.fem.forward import Diffusion
 from refschemes.fem.gauss_newton import minimise
 from refschemes.fem.least_squares import OutputLeastSquares
@@ -60,4 +61,7 @@ def tikhonov(problem: TikhonovProblem) -> TikhonovSolution:
     model = Diffusion(simplex_mesh(problem.points, problem.cells), problem.boundary)
     load = (model.mass @ problem.source)[model.interior]
     objective = OutputLeastSquares(model, load, problem.data, problem.gamma)
-    return TikhonovSolution(minimise(objective, problem.lower, problem.upper, problem.start))
+    try:
+        return TikhonovSolution(minimise(objective, problem.lower, problem.upper, problem.start))
+    except NotConvergedError as alarm:
+        raise NotConvergedError(str(alarm), TikhonovSolution(alarm.last)) from None

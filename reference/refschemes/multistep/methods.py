@@ -49,8 +49,7 @@ def derivative_at_zero(nodes: range) -> Weights:
 def _integral_over_last_step(nodes: range) -> Weights:
     """The integrals over [-1, 0] of the nodes' Lagrange polynomials."""
     return tuple(
-        sum((c * (-1) ** k / (k + 1) for k, c in enumerate(_lagrange(nodes, node))), Fraction(0))
-        for node in nodes
+        sum((c * (-1) ** k / (k + 1) for k, c in enumerate(_lagrange(nodes, node))), Fraction(0)) for node in nodes
     )
 
 

@@ -124,8 +124,9 @@ def _line(levels: Levels) -> tuple[float, float, float]:
     """Weighted least squares: the order, its standard error per unit scatter, and the scatter."""
     weights = levels.count
     t, y = (v - np.average(v, weights=weights) for v in (levels.refinement, -np.log(levels.error)))
-    slope = (weights * t) @ y / (weights @ t**2)
-    return slope, (weights @ t**2) ** -0.5, np.sqrt(weights @ (y - slope * t) ** 2 / (len(levels) - 2))
+    spread = float(weights @ t**2)
+    slope = float((weights * t) @ y) / spread
+    return slope, spread**-0.5, float(weights @ (y - slope * t) ** 2 / (len(levels) - 2)) ** 0.5
 
 
 def _stretch(estimate: Estimate, low: float, high: float) -> Estimate:

@@ -37,7 +37,7 @@ class BadRowError(ValueError):
         self.row, self.problem = row, problem
 
 
-def merge_levels(x: ArrayLike, error: ArrayLike, variable: str, dim: float | None) -> Levels:
+def merge_levels(x: ArrayLike, error: ArrayLike, variable: str | None, dim: float | None) -> Levels:
     xs, errors = _column("x", x), _column("error", error)
     if len(xs) != len(errors):
         raise ValueError(
@@ -49,7 +49,7 @@ def merge_levels(x: ArrayLike, error: ArrayLike, variable: str, dim: float | Non
     for row in np.flatnonzero(~(np.isfinite(errors) & (errors >= 0)))[:1]:
         raise BadRowError(row, f"the error is {errors[row]}; it must be finite and not negative")
 
-    refinement = np.log(xs) / (dim or 1) * (-1 if variable == "h" else 1)
+    refinement = np.log(xs) / (dim or 1) * (1 if variable == "n" or dim else -1)
     order = np.lexsort((errors, refinement))
     xs, errors, refinement = xs[order], errors[order], refinement[order]
     starts = np.diff(refinement, prepend=-np.inf) > 1e-9  # 0.1 * 3 and 0.3 are one level

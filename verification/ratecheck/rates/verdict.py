@@ -52,7 +52,6 @@ def fit_rate(
     >>> fit.verdict, round(fit.order, 2)
     ('pass', 2.01)
     """
-    variable = variable or ("n" if dim else "h")
     _check_options(order, variable, dim, margin, floor)
     margin = min(order / 4, 0.5) if margin is None else margin
     table = merge_levels(x, error, variable, dim)
@@ -127,14 +126,14 @@ def _compare(estimate: Estimate, order: float, margin: float, sharp: bool) -> tu
 
 
 def _check_options(
-    order: float, variable: str, dim: float | None, margin: float | None, floor: float | None
+    order: float, variable: str | None, dim: float | None, margin: float | None, floor: float | None
 ) -> None:
     for name, value in {"order": order, "dim": dim, "margin": margin}.items():
         if value is not None and not 0 < value < math.inf:
             raise ValueError(f"{name} must be positive and finite, not {value}")
     if floor is not None and not 0 <= floor < math.inf:
         raise ValueError(f"floor must be finite and not negative, not {floor}")
-    if variable not in ("h", "n"):
+    if variable not in (None, "h", "n"):
         raise ValueError(f"variable must be 'h' or 'n', not {variable!r}")
     if dim and variable == "h":
         raise ValueError("dim says that x counts cells or unknowns, which contradicts variable 'h'")

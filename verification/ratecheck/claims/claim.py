@@ -1,0 +1,112 @@
+"""What all kinds of claim have in common."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, get_args
+
+import numpy as np
+
+from ratecheck.claims.lab import Lab, Study, Trial
+from ratecheck.claims.mutant import Mutant
+from ratecheck.errors import RefutedError, suggestion
+from refschemes.fields import Array
+
+Role = Literal["as_printed", "corrected", "counterexample", "observed"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: str
+    reason: str
+    details: dict[str, Any] = field(default_factory=dict)  # further keys of results.json
+    witness: Trial | None = None  # whose problem shows a failure best
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(ABC):
+    id: str
+    statement: str
+    covers: Sequence[str] = ()
+    role: Role = "observed"
+    mutants: Sequence[Mutant] = ()
+    kind: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\w[\w.-]*", self.id, re.ASCII):
+            raise ValueError(f"the id {self.id!r} may hold only letters, digits, '.', '_' and '-'")
+        if self.role not in get_args(Role):
+            raise ValueError(f"the role of {self.id} must be one of {get_args(Role)}, not {self.role!r}")
+
+    @property
+    @abstractmethod
+    def scheme_name(self) -> str | None: ...
+
+    @property
+    def group(self) -> str:
+        """Claims of one group run in one process."""
+        return self.id
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]:
+        """The keys of results.json that are known before anything runs."""
+
+    @abstractmethod
+    def judge(self, lab: Lab) -> Finding: ...
+
+
+class Table:
+    """A study's measurements, by the name of the quantity."""
+
+    def __init__(self, trials: list[Trial]) -> None:
+        self.trials = trials
+
+    @property
+    def solve_seconds(self) -> list[float]:
+        return [round(trial.seconds, 6) for trial in self.trials if trial.problem is not None]
+
+    def __getitem__(self, name: str) -> Array:
+        for trial in self.trials:
+            if name not in trial.values:
+                raise LookupError(f"the study measures no {name!r}.{suggestion(name, trial.values)}")
+            if not np.isfinite(trial.values[name]):
+                raise RefutedError(f"The {name} is {trial.values[name]} at {trial.label}.")
+        return np.array([trial.values[name] for trial in self.trials], dtype=float)
+
+
+@dataclass(frozen=True)
+class Premise:
+    """A hypothesis of the statement, checked on the instance."""
+
+    statement: str
+    holds: Callable[[Table], Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyClaim(Claim):
+    study: Study
+    premises: Sequence[Premise] = ()
+
+    @property
+    def scheme_name(self) -> str | None:
+        return self.study.scheme
+
+    @property
+    def group(self) -> str:
+        return self.study.name
+
+    def describe(self) -> dict[str, Any]:
+        return {"instance": self.study.instance, "premises": [premise.statement for premise in self.premises]}
+
+    def judge(self, lab: Lab) -> Finding:
+        table = Table(lab.trials(self.study))
+        finding = self.judge_table(table)
+        for premise in self.premises:
+            if not premise.holds(table):
+                reason = f"The instance does not meet the premise that {premise.statement}."
+                return Finding("inconclusive", reason, finding.details)
+        return finding
+
+    @abstractmethod
+    def judge_table(self, table: Table) -> Finding: ...

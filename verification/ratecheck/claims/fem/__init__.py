@@ -1,0 +1,1 @@
+"""Survey Section 3: finite elements."""

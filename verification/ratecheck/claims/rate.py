@@ -1,0 +1,43 @@
+"""Claims that an error falls at a rate."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ratecheck.claims.claim import Finding, StudyClaim, Table
+from ratecheck.rates.verdict import Fit, fit_rate
+
+
+@dataclass(frozen=True, kw_only=True)
+class RateClaim(StudyClaim):
+    """The study's quantity `error` has `order` in its quantity `x`. The options are those of `fit_rate`."""
+
+    order: float
+    x: str = "h"
+    error: str = "error"
+    variable: str | None = None
+    dim: float | None = None
+    sharp: bool = False
+    margin: float | None = None
+    floor: float | None = None
+    random: bool = False
+    kind = "rate"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.fit([], [])  # refuses bad options
+
+    def describe(self) -> dict[str, Any]:
+        claimed = {"theory": self.order, "sharp": self.sharp, "margin": self.fit([], []).margin}
+        axes = {"x_name": self.x, "error_name": self.error, "variable": self.variable, "dim": self.dim}
+        return super().describe() | claimed | axes | {"order": None, "interval": None, "x": [], "error": []}
+
+    def judge_table(self, table: Table) -> Finding:
+        x, error = table[self.x].tolist(), table[self.error].tolist()
+        fit = self.fit(x, error)
+        details = {"order": fit.order, "interval": fit.interval, "levels": fit.levels, "x": x, "error": error}
+        details["solve_seconds"] = table.solve_seconds
+        return Finding(fit.verdict, fit.reason, details, table.trials[-1] if table.trials else None)
+
+    def fit(self, x: list[float], error: list[float]) -> Fit:
+        options = ("variable", "dim", "sharp", "margin", "floor", "random")
+        return fit_rate(x, error, self.order, **{name: getattr(self, name) for name in options})

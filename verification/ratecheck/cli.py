@@ -1,0 +1,38 @@
+"""The `ratecheck` command. Each subcommand imports what it needs when it runs, so that the others start fast."""
+
+import signal
+import sys
+from typing import Any
+
+import click
+
+from ratecheck.commands import check, fit, run, scheme
+from ratecheck.errors import InputError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (InputError, OSError) as cause:
+            click.echo(f"Error: {cause}", err=True)
+            sys.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(130)
+
+
+@click.group(
+    cls=Commands,
+    commands=[*run.COMMANDS, *check.COMMANDS, *scheme.COMMANDS, fit.fit],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
+)
+@click.version_option(package_name="ratecheck")
+def main() -> None:
+    """Check convergence theorems, and your own code against them.
+
+    Exit status: 0 all passed; 1 a fail, an error or a surviving mutant; 2 bad usage or input; 3 undecided.
+    """
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that child processes are ended too

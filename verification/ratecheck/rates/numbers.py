@@ -1,0 +1,56 @@
+"""Numbers as people and programs write them: 1.5e-06, 1.5D-06, 0,25, 1/16, 2^-4, 1,024."""
+
+import re
+from collections.abc import Iterable
+
+SIGNS = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{MULTIPLICATION SIGN}": "x"})
+GROUPING = re.compile(
+    r"(?<=\d)[ '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}](?=\d{3}(?!\d))"
+)
+DIGITS = r"(?:\d+|\d*[.,]\d+|\d+\.|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?)"
+DECIMAL = re.compile(
+    rf"(?P<digits>[+-]?{DIGITS})(?:[ed](?P<power>[+-]?\d+)|\s*(?:x|\\times|\\cdot)\s*10\^\{{?(?P<tens>[+-]?\d+)\}}?)?"
+)
+RATIO = re.compile(r"(\d+)\s*/\s*(\d*[1-9]\d*)")
+POWER = re.compile(r"([1-9]\d?)(?:\^|\*\*)[({]?([+-]?\d{1,2})[)}]?")
+SPECIAL = re.compile(r"[+-]?(?:nan|inf|infinity)")
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,024: a thousand, or about one
+
+
+def normal(cell: str) -> str:
+    return GROUPING.sub("", cell.strip(" $").lower().translate(SIGNS))
+
+
+def is_number(cell: str) -> bool:
+    text = normal(cell)
+    return any(pattern.fullmatch(text) for pattern in (DECIMAL, RATIO, POWER, SPECIAL))
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """The marks that these cells prove to be decimal marks."""
+    marks = set()
+    for text in map(normal, cells):
+        if (match := DECIMAL.fullmatch(text)) and not GROUPED.fullmatch(text):
+            found = re.findall("[.,]", match["digits"])
+            if found:
+                marks.add(found[-1] if found.count(found[-1]) == 1 else ".,".replace(found[-1], ""))
+    return marks
+
+
+def to_number(cell: str, marks: set[str]) -> float:
+    """`marks` are the decimal marks of the cell's surroundings, for when it does not show its own."""
+    text = normal(cell)
+    if match := RATIO.fullmatch(text):
+        return float(match[1]) / float(match[2])
+    if match := POWER.fullmatch(text):
+        return float(match[1]) ** int(match[2])
+    if SPECIAL.fullmatch(text):
+        return float(text)
+    if not (match := DECIMAL.fullmatch(text)):
+        raise ValueError(f"{cell!r} is not a number" if cell else "the cell is empty")
+    marks = decimal_marks([cell]) or marks
+    if GROUPED.fullmatch(text) and len(marks) != 1 and (marks or "," in text):
+        raise ValueError(f"in {cell!r} the mark may be decimal or separate thousands; write it without grouping")
+    mark = "," if marks == {","} else "."
+    digits = match["digits"].replace(".,".replace(mark, ""), "").replace(",", ".")
+    return float(f"{digits}e{match['power'] or match['tens'] or 0}")

@@ -1,0 +1,1 @@
+"""results.json -> the terminal, Markdown and plots."""

@@ -1,0 +1,69 @@
+"""`check --command`: a program that reads one JSON file and writes another. No shell is involved."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ratecheck.errors import ImplementationError, InputError
+from ratecheck.results import read_json
+from ratecheck.running.processes import TimedOutError, ending, kill_tree, last_output
+from ratecheck.running.protocol import write_problem
+from ratecheck.schemes import Scheme
+from refschemes.fields import Record
+
+
+class Command:
+    def __init__(self, scheme: Scheme, line: str, timeout: float) -> None:
+        self.scheme, self.timeout = scheme, timeout
+        try:
+            self.words = shlex.split(line)
+        except ValueError as cause:
+            raise InputError(f"Cannot split --command into words: {cause}.") from None
+        for placeholder in ("{problem}", "{solution}"):
+            if placeholder not in line:
+                raise InputError(f"--command must contain {placeholder}, which stands for that file's path.")
+        if operators := {"|", "<", ">", ">>", "&&", "||", ";"}.intersection(self.words):
+            raise InputError(f"--command runs without a shell, so {min(operators)} cannot work; use a script.")
+        if not shutil.which(self.words[0]):
+            raise InputError(f"{self.words[0]!r} is not an executable file, nor a program on the PATH.")
+
+    def __call__(self, problem: Record, problem_id: str) -> dict[str, Any]:
+        with TemporaryDirectory(prefix="ratecheck-", ignore_cleanup_errors=True) as name:
+            folder = Path(name)
+            write_problem(folder / "problem.json", self.scheme.name, problem, problem_id)
+            output = self._run(folder)
+            if not (folder / "solution.json").exists():
+                raise ImplementationError(f"The command wrote no solution file.{output}")
+            try:
+                solution = read_json(folder / "solution.json")
+            except InputError as cause:
+                raise ImplementationError(str(cause).replace(str(folder), "...") + output) from None
+        if solution.get("problem_id", problem_id) != problem_id:
+            raise ImplementationError(f"The solution is for the problem {solution['problem_id']!r}, not this one.")
+        return solution
+
+    def _run(self, folder: Path) -> str:
+        """Returns the end of what the program printed."""
+        words = [re.sub(r"\{(problem|solution)\}", lambda m: str(folder / f"{m[1]}.json"), w) for w in self.words]
+        # Files, not pipes: a child left behind could hold a pipe open for ever.
+        logs = folder / "stderr.txt", folder / "stdout.txt"
+        with logs[0].open("wb") as err, logs[1].open("wb") as out:
+            process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=out, stderr=err, start_new_session=True)
+        try:
+            status = process.wait(self.timeout)
+        except subprocess.TimeoutExpired:
+            status = None
+        finally:
+            if process.returncode != 0:
+                kill_tree(process.pid)
+                process.wait()
+        output = last_output(logs[0]) or last_output(logs[1])
+        if status is None:
+            raise TimedOutError(self.timeout, output)
+        if status:
+            raise ImplementationError(f"The command {ending(status)}.{output}")
+        return output

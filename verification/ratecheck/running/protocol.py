@@ -1,0 +1,38 @@
+"""Problems and solutions as JSON files."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ratecheck.errors import InputError, suggestion
+from ratecheck.results import FORMAT, read_json, write_json
+from ratecheck.schemes import Scheme
+from refschemes.errors import InvalidProblemError
+from refschemes.fields import Record
+
+
+def write_record(file: Path, record: Record, **header: object) -> None:
+    write_json(file, header | {name: np.asarray(value).tolist() for name, value in vars(record).items()})
+
+
+def write_problem(file: Path, scheme: str, problem: Record, problem_id: str) -> None:
+    write_record(file, problem, format=FORMAT, scheme=scheme, problem_id=problem_id)
+
+
+def read_problem(file: Path, scheme: Scheme) -> tuple[Record, dict[str, Any]]:
+    """The problem, and what its solution has to echo."""
+    content, names = read_json(file), [field.name for field in fields(scheme.problem)]
+    if content.get("format", FORMAT) != FORMAT:
+        raise InputError(f"{file} has format {content['format']!r}; this ratecheck reads format {FORMAT}.")
+    if content.get("scheme", scheme.name) != scheme.name:
+        raise InputError(f"{file} is a problem for {content['scheme']!r}, not for {scheme.name!r}.")
+    if missing := [name for name in names if name not in content]:
+        strays = "".join(f" It has `{key}`.{hint}" for key in content if (hint := suggestion(key.lower(), missing)))
+        raise InputError(f"{file} lacks `{'`, `'.join(missing)}`.{strays} See `ratecheck describe {scheme.name}`.")
+    try:
+        problem = scheme.problem(**{name: content[name] for name in names})
+    except InvalidProblemError as cause:
+        raise InputError(f"{file}: {cause}.") from None
+    return problem, {key: content[key] for key in ["problem_id"] if key in content}

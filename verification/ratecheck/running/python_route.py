@@ -1,0 +1,63 @@
+"""`check --python`: the user's function, in a process of its own so that it cannot touch the checker."""
+
+import sys
+from functools import cache, reduce
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ratecheck.errors import ImplementationError, InputError, suggestion
+from ratecheck.running.processes import Worker
+from ratecheck.schemes import Implementation, Scheme, find_scheme
+from refschemes.fields import Record
+
+IMPORT_SECONDS = 120
+
+
+class PythonFunction:
+    def __init__(self, scheme: Scheme, location: str, timeout: float, scratch: Path) -> None:
+        self.scheme, self.location, self.timeout = scheme, location, timeout
+        self.worker = Worker(log=scratch / "output.txt")
+
+    def load(self) -> None:
+        try:
+            self.worker.call(_prepare, self.scheme.name, self.location, timeout=max(self.timeout, IMPORT_SECONDS))
+        except ImplementationError as cause:
+            raise InputError(f"Cannot import {self.location}. {cause}") from None
+
+    def __call__(self, problem: Record, problem_id: str) -> Any:
+        if self.worker.process is None:
+            self.load()
+        return self.worker.call(_solve, self.scheme.name, self.location, problem, timeout=self.timeout)
+
+
+@cache
+def _function(location: str) -> Implementation:
+    module_name, _, name = location.rpartition(":")
+    if not module_name or not name:
+        raise InputError(f"--python takes MODULE:FUNCTION or FILE.py:FUNCTION, not {location!r}.")
+    folder = Path.cwd()
+    if module_name.endswith(".py"):
+        file = Path(module_name).resolve()
+        if not file.is_file():
+            raise InputError(f"There is no file {module_name}.")
+        folder, module_name = file.parent, file.stem
+        if module_name in sys.modules:
+            raise InputError(f"{file.name} has the name of a module that is already in use; rename it.")
+    sys.path.insert(0, str(folder))
+    module = import_module(module_name)
+    function = reduce(lambda owner, part: getattr(owner, part, None), name.split("."), module)  # type: ignore[arg-type,return-value]
+    if not callable(function):
+        raise InputError(f"{module_name} has no function {name!r}.{suggestion(name, dir(module))}")
+    return function
+
+
+def _prepare(scheme: str, location: str) -> None:
+    """Import all that a solve needs, so that the time limit does not count it."""
+    _function(location)
+    _ = find_scheme(scheme).problem
+
+
+def _solve(scheme: str, location: str, problem: Record) -> dict[str, Any]:
+    # Only plain arrays go back, so that no class of the user's is ever loaded in the checker.
+    return find_scheme(scheme).solution_arrays(_function(location)(problem))

@@ -1,0 +1,81 @@
+"""The schemes. One entry here gives a scheme `check`, `export`, `solve`, `template` and `describe`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from pkgutil import resolve_name
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from ratecheck.errors import ImplementationError, InputError, RefutedError, suggestion
+from refschemes.errors import InvalidProblemError
+from refschemes.fields import Array, Record, as_array
+
+Implementation = Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Scheme:
+    name: str
+    location: str  # of the reference, whose annotations name the problem and the solution
+    lengths: Callable[[Any], Mapping[str, int]]  # of the solution's axes, for a problem
+
+    @property
+    def reference(self) -> Implementation:
+        return resolve_name(self.location)
+
+    @property
+    def problem(self) -> type[Record]:
+        return get_type_hints(self.reference)["problem"]
+
+    @property
+    def solution(self) -> type[Record]:
+        return get_type_hints(self.reference)["return"]
+
+    def solution_arrays(self, result: object) -> dict[str, Array]:
+        """The fields of what an implementation returned, whether a dict or a dataclass."""
+        arrays = {}
+        for field in fields(self.solution):
+            name = field.name
+            value = result.get(name) if isinstance(result, Mapping) else getattr(result, name, None)
+            if value is None:
+                found = (
+                    f"has the keys {list(result)}" if isinstance(result, Mapping) else f"is a {type(result).__name__}"
+                )
+                raise ImplementationError(f"The solution must have the field `{name}`, but it {found}.")
+            try:
+                arrays[name] = as_array(name, value, field.metadata["shape"])
+            except InvalidProblemError as cause:
+                raise ImplementationError(f"The solution's {cause}.") from None
+        return arrays
+
+    def accept(self, problem: Record, result: object) -> Any:
+        """The solution dataclass, once every field has the right shape and is finite."""
+        arrays, lengths = self.solution_arrays(result), self.lengths(problem)
+        for field in fields(self.solution):
+            name, array = field.name, arrays[field.name]
+            expected = tuple(lengths[axis] for axis in field.metadata["shape"])
+            if array.shape != expected:
+                raise ImplementationError(f"`{name}` has shape {array.shape}; expected {expected}.")
+            if bad := np.count_nonzero(~np.isfinite(array)):
+                raise RefutedError(f"`{name}` holds NaN or infinity in {bad} of {array.size} entries.")
+        return self.solution(**arrays)
+
+
+SCHEMES = {
+    scheme.name: scheme
+    for scheme in [
+        Scheme("tikhonov", "refschemes.fem:tikhonov", lambda problem: {"N": len(problem.points)}),
+        Scheme(
+            "multistep",
+            "refschemes.multistep:multistep",
+            lambda problem: {"K": len(problem.states) - problem.explicit, "d": problem.states.shape[1]},
+        ),
+    ]
+}
+
+
+def find_scheme(name: str) -> Scheme:
+    if name.lower() not in SCHEMES:
+        raise InputError(f"No scheme {name!r}.{suggestion(name, SCHEMES)} The schemes: {', '.join(SCHEMES)}.")
+    return SCHEMES[name.lower()]

@@ -1,0 +1,56 @@
+"""A scheme's claims as pytest tests of your own implementation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+from ratecheck.claims import Claim
+from ratecheck.claims.catalogue import claims_of, select
+from ratecheck.claims.lab import Lab, calling
+from ratecheck.report.cells import explanation
+from ratecheck.results import Entry
+from ratecheck.running.evaluate import evaluate
+from ratecheck.schemes import Implementation, find_scheme
+
+
+@dataclass(frozen=True)
+class Check:
+    """Call it to run one claim. It raises AssertionError unless the verdict is `pass`."""
+
+    claim: Claim
+    lab: Lab
+
+    def __call__(self) -> Entry:
+        __tracebackhide__ = True
+        out = Path(mkdtemp(prefix="ratecheck-"))  # stays only if it gets a problem
+        entry = evaluate(self.claim, self.lab, out)
+        if "problem" not in entry:
+            out.rmdir()
+        if entry["verdict"] != "pass":
+            lines = explanation(entry | {"reproduce": f"pytest -k {self.claim.id}"}, out)
+            raise AssertionError("\n".join([f"{entry['id']}: {entry['verdict']}", *lines]))
+        return entry
+
+
+def parametrize_with_claims(
+    scheme: str,
+    implementation: Implementation,
+    *,
+    only: str | Sequence[str] = (),
+    levels: int | None = None,
+    seed: int = 0,
+) -> Callable[[Any], Any]:
+    """One test per claim of the scheme. The options are those of `ratecheck check`.
+
+    @parametrize_with_claims("multistep", my_solver)
+    def test_my_solver(check):
+        check()
+    """
+    import pytest
+
+    claims = select(claims_of(find_scheme(scheme).name), [only] if isinstance(only, str) else only)
+    lab = Lab(calling(implementation), seed, levels or "short")
+    name = getattr(implementation, "__name__", type(implementation).__name__)
+    return pytest.mark.parametrize("check", [pytest.param(Check(c, lab), id=f"{name}-{c.id}") for c in claims])
