@@ -13,7 +13,7 @@ from ratecheck.errors import UndecidedError
 
 @dataclass(frozen=True, kw_only=True)
 class BoundClaim(StudyClaim):
-    """The study's `quantity` is at most `limit` on every level."""
+    """The study's `quantity` is at most `limit` on every level where it is measured."""
 
     quantity: str
     limit: float
@@ -23,7 +23,8 @@ class BoundClaim(StudyClaim):
         return super().describe() | {"quantity": self.quantity, "limit": self.limit, "worst": None}
 
     def judge_table(self, table: Table) -> Finding:
-        return _judge_worst(table, self.quantity, self.limit, self.role)
+        measured = [trial for trial in table.trials if self.quantity in trial.values]
+        return _judge_worst(Table(measured) if measured else table, self.quantity, self.limit, self.role)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,11 +21,15 @@ CERTIFIED = 1e-8  # the relative decrease that may remain at the minimiser that 
 COVERS = ["survey/Lemma 3.2", "survey/Theorem 3.4"]
 STATEMENT = "The coefficient is feasible, and its objective is within 1e-5 of that of a certified minimiser."
 WIDE, TIGHT = (0.5, 5.0), (1.8, 2.2)
+gap_claim = partial(BoundClaim, statement=STATEMENT, covers=COVERS, role="as_printed", quantity=GAP, limit=GAP_LIMIT)
 
 
-def compare_with_minimiser(trial: Trial, space: Space, problem: TikhonovProblem) -> dict[str, float]:
-    found = Evaluation(space, problem, feasible(problem, trial.solve(problem).coefficient))
-    is_reference = trial.lab.solver is None
+def solved(trial: Trial, space: Space, problem: TikhonovProblem) -> Evaluation:
+    return Evaluation(space, problem, feasible(problem, trial.solve(problem).coefficient))
+
+
+def compare_with_minimiser(trial: Trial, found: Evaluation) -> dict[str, float]:
+    space, problem, is_reference = found.space, found.problem, trial.lab.solver is None
     best = found if is_reference else Evaluation(space, problem, tikhonov(problem).coefficient)
     remaining = best.remaining_decrease()
     if not remaining <= CERTIFIED:
@@ -40,7 +44,7 @@ def compare_with_minimiser(trial: Trial, space: Space, problem: TikhonovProblem)
 def measure(trial: Trial, n: int, dim: int, irregular: bool, box: tuple[float, float]) -> dict[str, float]:
     space, delta = Space(irregular_mesh(dim, n, trial.rng) if irregular else uniform_mesh(dim, n)), 4 / n**2
     problem = noisy_problem(space, delta, 0.01 * delta**2, white_noise(trial.rng), box)
-    return compare_with_minimiser(trial, space, problem)
+    return compare_with_minimiser(trial, solved(trial, space, problem))
 
 
 def minimiser_claim(
@@ -62,23 +66,13 @@ def minimiser_claim(
         instance=f"{SOLUTIONS[dim]}; {mesh}; white noise; delta = 4 h^2, gamma = 0.01 delta^2, box {list(box)}",
     )
     active = Premise("the box is active", lambda table: table["nodes on a bound"].min() > 0)
-    return BoundClaim(
-        id=id_,
-        statement=STATEMENT,
-        covers=COVERS,
-        role="as_printed",
-        study=study,
-        quantity=GAP,
-        limit=GAP_LIMIT,
-        premises=[active] if box == TIGHT else [],
-        mutants=mutants,
-    )
+    return gap_claim(id=id_, study=study, premises=[active] if box == TIGHT else [], mutants=mutants)
 
 
 def gap_with_any_weight(trial: Trial, dim: int, n: int, log_gamma: int, tight: bool) -> float:
     space = Space(irregular_mesh(dim, n, trial.rng))
     problem = noisy_problem(space, 2 / n**2, 10.0**log_gamma, white_noise(trial.rng), TIGHT if tight else WIDE)
-    return compare_with_minimiser(trial, space, problem)[GAP]
+    return compare_with_minimiser(trial, solved(trial, space, problem))[GAP]
 
 
 def any_weight_claim(dim: int, most_cells: int) -> PropertyClaim:

@@ -7,22 +7,25 @@ import numpy as np
 
 from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial
 from ratecheck.claims.fem import tikhonov_mutants as bugs
+from ratecheck.claims.fem.tikhonov_optimality import compare_with_minimiser, gap_claim, solved
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import uniform_mesh
-from ratecheck.instances.tikhonov_objective import Evaluation, feasible
+from ratecheck.instances.tikhonov_objective import Evaluation
 from ratecheck.instances.tikhonov_problems import SOLUTIONS, noisy_problem, white_noise, worst_noise
 
 PARAMETERS = "h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box [0.5, 5]"
+FINEST_CERTIFIED = {1: 1024, 2: 48}  # beyond, the checker's plain solves lose digits (1D) or take too long (2D)
 
 
 def measure(trial: Trial, n: int, dim: int, worst: bool = False) -> dict[str, float]:
     space, exact, delta = Space(uniform_mesh(dim, n)), SOLUTIONS[dim], 4 / n**2
     problem = noisy_problem(space, delta, 0.01 * delta**2, worst_noise if worst else white_noise(trial.rng))
-    found = Evaluation(space, problem, feasible(problem, trial.solve(problem).coefficient))
+    found = solved(trial, space, problem)
     interpolant = Evaluation(space, problem, exact.a(space.mesh.p))
     error, points = space.error(exact.a, found.a), space.quadrature_points
     weight, distance = exact.weight(points), np.minimum(points, 1 - points).min(axis=0)
-    return {
+    optimality = compare_with_minimiser(trial, found) if n <= FINEST_CERTIFIED[dim] else {}
+    return optimality | {
         "delta": delta,
         "coefficient error": space.norm(error),
         "weighted error": space.integral((error / exact.a(points)) ** 2 * weight),
@@ -77,6 +80,7 @@ def white_noise_claims(study: Study, beta: int) -> list[Claim]:
             margin=0.2,
             mutants=[bugs.EUCLIDEAN_MISFIT],
         ),
+        gap_claim(id=f"{study.name}.minimiser", study=study, mutants=[bugs.LINEAR_GAMMA, bugs.EARLY_STOP]),
         BoundClaim(
             id=f"{study.name}.beats_interpolant",
             statement="The minimiser's objective is at most that of the interpolated true coefficient.",
@@ -120,6 +124,7 @@ WORST = Study(
 CLAIMS = [
     *white_noise_claims(INTERVAL, beta=0),
     *white_noise_claims(SQUARE, beta=2),
+    gap_claim(id=f"{WORST.name}.minimiser", study=WORST, mutants=bugs.GROSS),
     RateClaim(
         id=f"{WORST.name}.sharp_coefficient_error",
         statement="Under the worst noise the coefficient error has order exactly 1/3, where 1/4 is proven: "
