@@ -1,7 +1,10 @@
 """Which column of a table is x, and which the error. Where the names leave a choice, the user makes it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+
+import numpy as np
 
 from ratecheck.errors import InputError, suggestion
 from ratecheck.rates.numbers import is_number
@@ -9,7 +12,7 @@ from ratecheck.rates.table_file import Table, is_index
 
 # A column is of the first kind that its name, in lower-case words, matches.
 KINDS = {
-    "rate": r".*\b(rates?|orders?|eoc|ooc|slopes?|ratios?|red(uction)?|factor|conv(ergence)?)\b.*|p",
+    "rate": r"(?!.*order error$).*\b(rates?|orders?|eoc|ooc|slopes?|ratios?|red(uction)?|factor|conv(ergence)?)\b.*|p",
     "error": r".*(\berr|error|fehler|residual).*|(.* )?(e|l ?(\d|inf\w*)|h ?[1-9]|rmse?|mse|mae|norm)( .*)?",
     "h": r"(h|d[txyz]|(delta|δ) ?[txyz]?|tau|τ)( ?(max|min))?|(mesh|grid|cell|element|step|time ?step) ?(size|width|"
     r"spacing)( h| dt)?|(time ?)?step|spacing|noise( level)?",
@@ -19,6 +22,7 @@ KINDS = {
     "other": r"(.* )?((cpu|wall|run) ?(time)?|time|seconds|memory|iter\w*|its|level|cycle|refinements?|index|id|"
     r"run|seed|replicate|trial|draw|degree|unnamed)( .*)?|i",
 }
+REPLICATE = re.compile(r"run|seed|rep|trial|draw|sample|reali[sz]ation", re.I)
 
 
 @dataclass(frozen=True)
@@ -41,14 +45,14 @@ def choose_columns(table: Table, x: str | None, error: str | None, variable: str
         steps, counts = free("h"), free("count") + free("n")
         preferred = (free("count") or counts) if dim else (free("n") or counts) if variable == "n" else steps
         unknown = free("unknown")
-        if not any(table.named) and len(unknown) == 2:  # x comes first
-            unknown = unknown[:1]
+        if not any(table.named) and len(unknown) == 2 and not _more_regular(table, *unknown[::-1]):
+            unknown = unknown[:1]  # x comes first
         x_column = _only(table, preferred or steps or free("n") or counts or unknown, "--x")
     if error_column is None:
         error_column = _only(table, free("error", "unknown"), "--error", and_dim=kinds[x_column] == "count" and not dim)
     if x_column == error_column:
         raise InputError("--x and --error name the same column.")
-    _refuse_stacked_tables(table, x_column, free("text"))
+    _refuse_stacked_tables(table, x_column, error_column)
     return Choice(x_column, error_column, _variable(table.names[x_column], kinds[x_column], variable, dim))
 
 
@@ -58,15 +62,11 @@ def _kind(table: Table, column: int) -> str:
         return "text"
     if not table.named[column]:
         return "other" if is_index(cells) and len(table.names) > 2 else "unknown"
-    name = re.sub(r"(?<=\w)\s*[\[(]\s*[\w%/-]{1,4}\s*[\])]$", "", table.names[column]) or table.names[column]  # a unit
+    name = re.sub(r"(?<=\w)\s*[\[(](?!rate|eoc)[\w%/-]{1,4}[\])]$", "", table.names[column])  # without a unit
     words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).lower()))
-    full = table.names[column].lower()
-    kind = next(
-        (k for k, pattern in KINDS.items() if re.fullmatch(pattern, full if k == "rate" and " " in full else words)),
-        "unknown",
-    )
-    if re.search(r"\b(log|ln)\d*\b", full.replace("_", " ")):
+    if re.search(r"\b(log|ln)\d*\b", words):
         return "other"
+    kind = next((kind for kind, pattern in KINDS.items() if re.fullmatch(pattern, words)), "unknown")
     return "other" if kind in ("h", "n", "count") and len(set(cells)) == 1 < len(cells) else kind
 
 
@@ -102,13 +102,25 @@ def _variable(name: str, kind: str, variable: str | None, dim: float | None) -> 
     raise InputError(f"Should the error fall as {name!r} falls (--variable h) or as it grows (--variable n)?")
 
 
-def _refuse_stacked_tables(table: Table, x: int, labels: list[int]) -> None:
-    """Rows of several methods in one table would otherwise be averaged as replicates."""
+def _refuse_stacked_tables(table: Table, x: int, error: int) -> None:
+    """The ladders of several methods or degrees in one table would otherwise be averaged as replicates."""
     levels = table.cells(x)
-    for column in labels:
-        groups = set(table.cells(column))
-        if len(set(levels)) < len(levels) and 1 < len(groups) < len(levels):
-            raise InputError(f"{table.names[column]!r} splits the rows into {len(groups)} tables; give one at a time.")
+    for column in range(len(table.names)) if len(set(levels)) < len(levels) else []:
+        if column in (x, error) or not table.named[column] or REPLICATE.search(table.names[column]):
+            continue
+        ladders = Counter(label for label, _ in set(zip(table.cells(column), levels, strict=True)))
+        if len(ladders) > 1 and min(ladders.values()) >= 3:
+            raise InputError(
+                f"{table.names[column]!r} splits the rows into {len(ladders)} tables. Give one at a time or, "
+                "if they are replicates, call that column 'run'."
+            )
+
+
+def _more_regular(table: Table, column: int, other: int) -> bool:
+    """Whether it is closer than the other to having one ratio from row to row, as a ladder of levels has."""
+    with np.errstate(all="ignore"):
+        spreads = [np.abs(np.diff(np.log(np.unique(table.numbers(c))), 2)).max(initial=0) for c in (column, other)]
+    return bool(10 * spreads[0] + 1e-4 < spreads[1] < np.inf)
 
 
 def _listing(table: Table) -> str:

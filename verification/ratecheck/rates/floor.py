@@ -7,7 +7,8 @@ import numpy as np
 from ratecheck.rates.levels import Array, Levels
 
 ROUND_OFF = 1e-12
-DEEP, SHALLOW = 1.05e-5, 1e-4  # relative to the first error: a floor, and a stall
+DEEP, SHALLOW = 1.05e-5, 0.95e-4  # relative to the first error: a floor, and a stall
+STEEPEST_ROUNDING = 5  # rounding errors grow as h^-4 in a fourth derivative; instabilities grow faster
 CLEARANCE = 10  # a level this far above a floor is within 10% of its true error
 STRAIGHT = 0.005  # a relative change of slope that counts as none
 
@@ -16,7 +17,7 @@ STRAIGHT = 0.005  # a relative change of slope that counts as none
 class Floor:
     height: float
     levels_above: int
-    certain: bool  # False between SHALLOW and DEEP, where it may as well be a stall
+    certain: bool  # False where it may as well be a stall, or a slower term
 
 
 def stated_floor(levels: Levels, height: float) -> Floor | None:
@@ -33,7 +34,24 @@ def find_floor(levels: Levels) -> Floor | None:
     lowest, (previous, last) = levels.error.min(), levels.error[-2:]
     height = float(last if 0.8 < last / previous < 1.25 and last < 1000 * lowest else lowest)
     depth = 0 if height <= ROUND_OFF else height / levels.error[0]
-    return Floor(height, _levels_above(levels, height), depth <= DEEP) if depth <= SHALLOW else None
+    above = _levels_above(levels, height)
+    if depth > SHALLOW or _blows_up(levels, above):
+        return None
+    may_be_slower_term = last > ROUND_OFF and _slowing_less(levels.slopes)
+    return Floor(height, above, certain=bool(depth <= DEEP and not may_be_slower_term))
+
+
+def _blows_up(levels: Levels, above: int) -> bool:
+    """Whether the error climbs as rounding cannot explain: too steeply, or without having fallen first."""
+    ends = levels[np.isin(np.arange(len(levels)), [levels.error.argmin(), len(levels) - 1])]
+    if ends.error[-1] <= 1000 * max(ends.error[0], ROUND_OFF):
+        return False
+    return bool(above == 0 or ends.slopes[0] < -STEEPEST_ROUNDING)
+
+
+def _slowing_less(slopes: Array) -> bool:
+    """On the way to a floor each slope is a fraction of the last; on the way to a slower term it levels off."""
+    return len(slopes) > 2 and 0 < slopes[-2] - slopes[-1] < min(slopes[-1] / 2, (slopes[-3] - slopes[-2]) / 2)
 
 
 def _still_falling(levels: Levels) -> bool:

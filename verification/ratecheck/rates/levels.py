@@ -26,7 +26,8 @@ class Levels:
     @property
     def slopes(self) -> Array:
         """The local order between neighbouring levels; negative where the error grows."""
-        return -np.diff(np.log(self.error)) / np.diff(self.refinement)
+        # Rounded, so that the noise of the logarithms is not read as drift.
+        return np.round(-np.diff(np.log(self.error)) / np.diff(self.refinement), 9) + 0.0
 
 
 class BadRowError(ValueError):

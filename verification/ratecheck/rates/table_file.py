@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import BinaryIO
 
 from ratecheck.errors import InputError
@@ -11,6 +12,8 @@ from ratecheck.rates.numbers import decimal_marks, is_number, to_number
 MOST_BYTES = 16 * 2**20
 SEPARATORS = ["\t", ";", "|", "&", " ", ","]  # a tie goes to the earlier: 0,25 0,5 has two cells
 SUMMARY = re.compile(r"(mean|average|avg|median|total|sum|overall|fit|slope|order|rate|eoc|expected|theor)", re.I)
+COMMENT = re.compile(r"^\s*(?!#N/A|#[A-Z/0]+[!?])[#%!]+")  # but not a spreadsheet's #DIV/0!
+NAME = re.compile(r"(?:L\S+|H\d|max|rel\S*|abs\S*|rms|mesh|step) (?:err\w*|norm|size)\b|\S+", re.I)
 RULE = re.compile(r"[\s\-=+:|;,_\"\N{BOX DRAWINGS LIGHT HORIZONTAL}]*|\s*\\(hline|\w+rule|begin|end)\b.*")
 
 Line = tuple[int, str]  # its number in the file, and its text
@@ -46,21 +49,24 @@ def read_table(file: BinaryIO) -> Table:
     data = [i for i, cells in enumerate(split) if _is_data(cells) and not _is_comment(lines[i][1])]
     if not data:
         raise InputError("Found no table: no line holds two numbers.")
-    header, first = _find_header(lines, split, data, separator)
-
+    data = _without_titles(data, split)
+    first, widest = data[0], max(data, key=lambda i: len(split[i]))
+    width = len(split[widest])
+    while first and not _is_comment(lines[first - 1][1]) and _is_row(split[first - 1], width):
+        first -= 1
     body = [i for i in range(first, len(lines)) if not _is_comment(lines[i][1])]
-    while len(body) > 1 and _is_footer(split[body[-1]]):
+    while len(body) > 1 and not _is_row(split[body[-1]], width):
         body.pop()
-    widest = max(body, key=lambda i: len(split[i]) * _is_data(split[i]))
-    width, rows = max(len(split[widest]), len(header) * (separator != " ")), []
+    header = _find_header(lines[:first], separator, width)
+    width, rows = max(width, len(header)), []
     for i in body:
         if not any(map(is_number, split[i])):
             raise InputError(f"Line {lines[i][0]} interrupts the table with {lines[i][1][:40]!r}; give one table.")
         cells = split[i] if separator != " " or len(split[i]) >= width else _align(lines[i], lines[widest])
         rows.append(cells + [""] * (width - len(cells)))
-    if header and len(header) < width and (separator != " " or len(header) > 1):
+    if 0 < len(header) < width:
         header = _widen(header, rows, lines[widest][0])
-    names = header if len(header) == width else [""] * width
+    names = header or [""] * width
     labels = [name or f"column {index + 1}" for index, name in enumerate(names)]
     return Table(labels, list(map(bool, names)), rows, [lines[i][0] for i in body])
 
@@ -76,7 +82,7 @@ def _lines(file: BinaryIO) -> list[Line]:
 
 
 def _split(text: str, separator: str) -> list[str]:
-    text = re.sub(r"^\s*[#%!]+|\\\\.*$", "", text[:10_000])  # a comment sign, or LaTeX's end of row
+    text = COMMENT.sub("", text[:10_000], count=1).partition("\\\\")[0]  # LaTeX ends a row so
     if separator == " ":
         text = text.replace("\t", " ").strip()
     elif separator == "|":
@@ -86,7 +92,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _is_comment(text: str) -> bool:
-    return text.lstrip().startswith(("#", "%", "!"))
+    return bool(COMMENT.match(text))
 
 
 def _is_data(cells: list[str]) -> bool:
@@ -95,28 +101,41 @@ def _is_data(cells: list[str]) -> bool:
     return numbers >= 2 and numbers >= sum(any(map(str.isalpha, cell)) and not is_number(cell) for cell in cells)
 
 
-def _is_footer(cells: list[str]) -> bool:
-    """A summary or a note. A row that starts with a number is data, however broken."""
+def _without_titles(data: list[int], split: list[list[str]]) -> list[int]:
+    """A line with two numbers is a title if it has words too, and a line of words alone follows it."""
+    for start, (line, following) in enumerate(pairwise(data), 1):
+        if all(is_number(cell) for cell in split[line] if cell):
+            break
+        if any(not any(map(is_number, cells)) for cells in split[line + 1 : following]) and start < 3:
+            return data[start:]
+    return data
+
+
+def _is_row(cells: list[str], width: int) -> bool:
+    """Whether a line above or below the table belongs to it. A broken row does, so that it is not lost."""
     first = next((cell for cell in cells if cell), "")
-    return bool(SUMMARY.match(first)) or not (is_number(first) or _is_data(cells))
+    if SUMMARY.match(first) or first.endswith((":", "=")):
+        return False
+    return is_number(first) or (len(cells) == width and any(map(is_number, cells)))
 
 
-def _find_header(lines: list[Line], split: list[list[str]], data: list[int], separator: str) -> tuple[list[str], int]:
-    """The header's cells, and the index of the first row. Broken rows at the top count as rows."""
-    first = data[0]
-    while first and not _is_comment(lines[first - 1][1]) and is_number((split[first - 1] or [""])[0]):
-        first -= 1
-    width = max(len(split[i]) for i in data)
-    for index in range(first - 1, max(first - 4, -1), -1):
-        spaced = re.split(r"\s{2,}|\t", lines[index][1].lstrip("#%! ").strip())  # names may hold single spaces
-        candidates = [spaced, split[index]] if separator == " " else [split[index]]
-        if _is_comment(lines[index][1]):  # savetxt's header need not use its separator
-            candidates += [_split(lines[index][1], mark) for mark in ", "]
+def _find_header(above: list[Line], separator: str, width: int) -> list[str]:
+    """The nearest of the three lines above the rows that can name the columns, skipping a line of units."""
+    for _, text in above[:-4:-1]:
+        candidates = [_split(text, separator)]
+        if separator == " ":  # names may hold single spaces
+            bare = COMMENT.sub("", text).strip()
+            candidates = [re.split(r"\s{2,}|\t", bare), *candidates, NAME.findall(bare)]
+        if _is_comment(text):  # savetxt's header need not use its separator
+            candidates += [_split(text, mark) for mark in ", "]
         for cells in candidates:
-            fits = len(cells) == width or (separator != " " and len(cells) > 1)
-            if fits and not _is_data(cells) and not all(re.fullmatch(r"([\[(].*[\])])?", cell) for cell in cells):
-                return cells, first
-    return split[first - 1] if first and separator == " " and len(split[first - 1]) == width - 1 else [], first
+            fits = len(cells) == width or separator != " "
+            title = not any(cells[1:]) or cells[0].endswith((":", "=")) or cells[-1] == "="
+            units = all(re.fullmatch(r"([\[(].*[\])])?", cell) for cell in cells)
+            if fits and not (title or units or _is_data(cells)):
+                return cells
+    cells = _split(above[-1][1], separator) if above else []
+    return cells if separator == " " and len(cells) == width - 1 > 1 else []  # as pandas prints a frame
 
 
 def _widen(header: list[str], rows: list[list[str]], line: int) -> list[str]:
@@ -130,7 +149,8 @@ def _widen(header: list[str], rows: list[list[str]], line: int) -> list[str]:
 
 
 def is_index(cells: list[str]) -> bool:
-    return any(cells == [str(start + row) for row in range(len(cells))] for start in (0, 1))
+    whole = [re.sub(r"[.,]0+$", "", cell) for cell in cells]
+    return any(whole == [str(start + row) for row in range(len(cells))] for start in (0, 1))
 
 
 def _align(short: Line, full: Line) -> list[str]:

@@ -97,7 +97,7 @@ def _judge(levels: Levels, order: float, margin: float, sharp: bool, random: boo
 def _note_floor(fit: Fit, cut: Floor, count: int) -> Fit:
     reason = f"{fit.reason} Cut {count} level(s) at a floor near {cut.height:.1e}."
     if fit.verdict == "pass" and not cut.certain:
-        reason += " Being under five decades below the first error, it may be a stall; state it if it is known."
+        reason += " It may be a stall or a slower term instead; state the floor if it is known."
         fit = replace(fit, verdict="inconclusive")
     return replace(fit, reason=reason, floor=cut.height)
 

@@ -28,7 +28,7 @@ def plot_rate(entry: Entry, file: Path) -> None:
 
     with rc_context(STYLE):
         figure = Figure(figsize=(5.6, 3.6))
-        axes = figure.add_axes((0.13, 0.13, 0.84, 0.79), xscale="log", yscale="log")
+        axes = figure.add_axes((0.15, 0.13, 0.82, 0.79), xscale="log", yscale="log")
         if levels.count.max() > 1:
             axes.plot(entry["x"], np.ma.masked_equal(entry["error"], 0), ".", color="C0", alpha=0.3, label="draws")
         axes.plot(levels.x, levels.error, "o-", color="C0", markerfacecolor="white", label="measured")

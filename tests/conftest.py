@@ -1,0 +1,29 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from ratecheck.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs `ratecheck` in an empty folder whose name has a space."""
+    folder = tmp_path / "my work"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    return lambda *words, **options: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False, **options)
+
+
+@pytest.fixture
+def claims_in():
+    def read(folder="reports/latest"):
+        with open(f"{folder}/results.json") as file:
+            results = json.load(file, parse_constant=lambda name: pytest.fail(f"{name} is not strict JSON"))
+        return {claim["id"]: claim for claim in results["claims"]}
+
+    return read

@@ -1,0 +1,63 @@
+"""Each example passes, and fails once one line is broken."""
+
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def copy(name, old="", new=""):
+    text = (EXAMPLES / name).read_text()
+    assert not old or text.count(old) == 1
+    Path(name).write_text(text.replace(old, new))
+
+
+def octave(function):
+    return f"octave-cli --eval \"{function}('{{problem}}', '{{solution}}')\""
+
+
+def verdicts(claims):
+    return {claim["verdict"] for claim in claims.values()}
+
+
+@pytest.mark.parametrize(("old", "new", "expected"), [("", "", {"pass"}), ("h / 2 *", "h / 3 *", {"fail"})])
+def test_own_claim(cli, claims_in, old, new, expected):
+    copy("own_claim.py", old, new)
+    assert cli("run", "--claims", "own_claim.py", "--mutants").exit_code == bool(old)
+    assert verdicts(claims_in()) == expected
+
+
+@pytest.mark.outside_code
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("", ""),
+        ("problem.gamma * assemble", "2 * problem.gamma * assemble"),
+        ("load = mass @ problem.source", "load = mass.sum(axis=1) * problem.source"),
+        ("problem.lower - a, problem.upper - a", "0.1 - a, 50 - a"),
+    ],
+)
+def test_ngsolve(cli, claims_in, old, new):
+    copy("tikhonov_ngsolve.py", old, new)
+    assert cli("check", "tikhonov", "--python", "tikhonov_ngsolve:solve").exit_code == bool(old)
+    assert verdicts(claims_in()) == ({"pass", "fail"} if old else {"pass"})
+
+
+@pytest.mark.outside_code
+@pytest.mark.parametrize(("old", "new"), [("", ""), ("p = problem.order;", "p = max(problem.order - 1, 1);")])
+def test_octave(cli, claims_in, old, new):
+    copy("multistep_octave.m", old, new)
+    assert cli("check", "multistep", "--command", octave("multistep_octave")).exit_code == bool(old)
+    assert ("fail" in verdicts(claims_in())) == bool(old)
+    assert "error" not in verdicts(claims_in())
+
+
+@pytest.mark.outside_code
+def test_octave_template_runs_once_filled_in(cli):
+    file, check = Path("mine.m"), ["check", "multistep", "--command", octave("mine"), "--only", "bdf1"]
+    cli("template", "multistep", file)
+    assert "replace this line" in cli(*check).stdout
+    solver = "dynamics = diff(problem.states) / problem.step; dynamics = dynamics([1, 1:end], :);"
+    file.write_text(file.read_text().replace("error('replace this line with your solver');", solver))
+    assert cli(*check).exit_code == 0

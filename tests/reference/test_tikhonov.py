@@ -1,0 +1,136 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import skfem
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+
+from ratecheck.instances.elements import Space
+from ratecheck.instances.meshes import irregular_mesh, l_shape, uniform_mesh
+from ratecheck.instances.tikhonov_objective import Evaluation
+from refschemes import InvalidProblemError, NotConvergedError
+from refschemes.fem import TikhonovProblem, gauss_newton, tikhonov
+from refschemes.fem.forward import Diffusion
+from refschemes.fem.least_squares import Iterate, OutputLeastSquares
+
+
+def problem_on(mesh, rng, noise=1e-2, box=(0.5, 5), start=2):
+    space, wave = Space(mesh), np.sin(rng.uniform(2, 9, mesh.dim()) @ mesh.p + 1)
+    source = 10 + 20 * np.cos(rng.uniform(2, 9, mesh.dim()) @ mesh.p)
+    u = space.state(np.where(wave > 0, 3, 1.2), space.mass @ source)
+    delta = noise * abs(u).max()
+    data = u + delta * rng.normal(size=len(u))
+    return space, TikhonovProblem(mesh.p.T, mesh.t.T, space.boundary, source, data, 0.01 * delta**2, *box, start)
+
+
+@pytest.fixture
+def problem():
+    return problem_on(uniform_mesh(2, 4), np.random.default_rng(0))[1]
+
+
+@given(
+    st.sampled_from([(1, 5), (1, 300), (2, 3), (2, 12), (3, 4)]),
+    st.sampled_from([1e-4, 1e-2, 0.3]),
+    st.sampled_from([(0.5, 5), (1.7, 2.3), (2, 1e9), (0.01, 2)]),
+    st.integers(0, 2**32),
+)
+def test_reaches_a_certified_minimiser(size, noise, box, seed):
+    rng = np.random.default_rng(seed)
+    space, problem = problem_on(irregular_mesh(*size, rng), rng, noise, box)
+    a = tikhonov(problem).coefficient
+    assert box[0] <= a.min() <= a.max() <= box[1]
+    assert Evaluation(space, problem, a).remaining_decrease() < 1e-8
+
+
+@pytest.mark.parametrize("mesh", [l_shape(3), skfem.MeshTri.init_circle(2)], ids=["L", "disc"])
+def test_agrees_with_another_optimiser_where_the_box_is_active(mesh):
+    space, problem = problem_on(mesh, np.random.default_rng(1), noise=0.05, box=(1.5, 2.5))
+
+    def scaled(a):
+        point = Evaluation(space, problem, a)
+        return point.value / problem.gamma, point.gradient() / problem.gamma
+
+    start, options = np.full(mesh.nvertices, 2.0), {"ftol": 0, "gtol": 0}
+    other = minimize(scaled, start, jac=True, bounds=[(1.5, 2.5)] * len(start), options=options).x
+    a = tikhonov(problem).coefficient
+    assert {1.5, 2.5} <= set(a)
+    np.testing.assert_allclose(a, other, atol=1e-5)
+
+
+@pytest.mark.parametrize("dim", [1, 2, 3])
+def test_numbering_does_not_matter(dim):
+    rng = np.random.default_rng(dim)
+    _, problem = problem_on(irregular_mesh(dim, 4, rng), rng)
+    old = rng.permutation(len(problem.points))
+    new = np.argsort(old)
+    nodal = {name: getattr(problem, name)[old] for name in ("points", "source", "data")}
+    shuffled = replace(problem, cells=rng.permuted(new[problem.cells], axis=1), boundary=new[problem.boundary], **nodal)
+    np.testing.assert_allclose(tikhonov(shuffled).coefficient, tikhonov(problem).coefficient[old], rtol=1e-6)
+
+
+@pytest.mark.parametrize(("length", "value"), [(1e-4, 1e-9), (1e3, 1e6)])
+def test_units_do_not_matter(problem, length, value):
+    box = {name: value * getattr(problem, name) for name in ("lower", "upper", "start")}
+    scaled = replace(
+        problem,
+        points=length * problem.points,
+        source=problem.source * value / length**2,
+        gamma=problem.gamma * length**2 / value**2,
+        **box,
+    )
+    np.testing.assert_allclose(tikhonov(scaled).coefficient / value, tikhonov(problem).coefficient, rtol=1e-6)
+
+
+def test_without_a_source_the_start_is_a_minimiser(problem):
+    np.testing.assert_allclose(tikhonov(replace(problem, source=0 * problem.source)).coefficient, 2, rtol=1e-2)
+
+
+def test_derivatives_along_random_directions(problem):
+    model, rng = Diffusion(uniform_mesh(2, 4), problem.boundary), np.random.default_rng(2)
+    objective = OutputLeastSquares(model, (model.mass @ problem.source)[model.interior], problem.data, 1e-3)
+    a, direction = rng.uniform(1, 3, 25), rng.normal(size=25)
+    behind, here, ahead = (Iterate(objective, a + step * direction) for step in (-1e-5, 0, 1e-5))
+    assert here.gradient @ direction == pytest.approx((ahead.value - behind.value) / 2e-5, rel=1e-7)
+    np.testing.assert_allclose(
+        here.hessian(direction, exact=True), (ahead.gradient - behind.gradient) / 2e-5, rtol=1e-6
+    )
+    np.testing.assert_allclose(here.inverse_hessian(0 * a)(here.hessian(direction, exact=False)), direction, atol=1e-8)
+
+
+def test_says_so_when_it_does_not_converge(problem, monkeypatch):
+    monkeypatch.setattr(gauss_newton, "MOST_STEPS", 2)
+    with pytest.raises(NotConvergedError, match="after 2") as alarm:
+        tikhonov(problem)
+    assert alarm.value.last.coefficient.shape == (25,)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda p: {"cells": p.cells + 1}, "`cells` holds the indices 1 to 25"),
+        (lambda p: {"cells": p.cells + 0.5}, "whole numbers"),
+        (lambda p: {"cells": p.cells[:, :2]}, "E x 3"),
+        (lambda p: {"cells": p.cells[~(p.cells == 12).any(axis=1)]}, r"points \[12\] belong to no cell"),
+        (lambda p: {"points": p.points * [1, 0]}, "no volume"),
+        (lambda p: {"points": p.points.T}, "`source` has N = 25, but `points` has 2"),
+        (lambda p: {"boundary": []}, "`boundary` is empty"),
+        (lambda p: {"boundary": range(25)}, "every point"),
+        (lambda p: {"data": p.data * np.nan}, "`data` holds NaN"),
+        (lambda p: {"data": [[1], [2, 3]]}, "rectangular"),
+        (lambda p: {"gamma": 0}, "positive"),
+        (lambda p: {"gamma": [1, 2]}, "scalar"),
+        (lambda p: {"lower": 6}, "`lower` < `upper`"),
+        (lambda p: {"start": 9}, "outside the box"),
+        (lambda p: {"points": np.ones((50_000, 3)), "source": np.ones(50_000), "data": np.ones(50_000)}, "limit in 3D"),
+    ],
+)
+def test_bad_problem_names_the_cause(problem, change, message):
+    with pytest.raises(InvalidProblemError, match=message):
+        replace(problem, **change(problem))
+
+
+def test_a_part_without_boundary_is_refused():
+    with pytest.raises(InvalidProblemError, match=r"\[2, 3\] are not connected"):
+        TikhonovProblem([0, 1, 2, 3], [[0, 1], [2, 3]], [0], np.ones(4), np.ones(4), 1, 1, 3, 2)

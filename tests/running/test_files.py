@@ -1,0 +1,129 @@
+"""`export`, `solve` and `check --solutions`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ratecheck.problem_id import digest
+from refschemes.multistep import MultistepProblem, bdf
+
+ROD = {
+    "points": [0, 0.25, 0.5, 0.75, 1],
+    "cells": [[0, 1], [1, 2], [2, 3], [3, 4]],
+    "boundary": [0, 4],
+    "source": [6] * 5,
+    "data": [0, 0.1875, 0.25, 0.1875, 0],
+    "gamma": 1e-6,
+    "lower": 1,
+    "upper": 5,
+    "start": 2,
+}
+
+
+@pytest.fixture
+def solved(cli):
+    def export_and_solve(scheme, *words):
+        assert cli("export", scheme, "my problems", *words).exit_code == 0
+        for problem in sorted(Path("my problems").glob("*.problem.json")):
+            assert cli("solve", scheme, problem, str(problem).replace(".problem.", ".solution.")).exit_code == 0
+        return sorted(Path("my problems").glob("*.solution.json"))
+
+    return export_and_solve
+
+
+def edit(file, **changes):
+    content = json.loads(file.read_text()) | changes
+    file.write_text(json.dumps({key: value for key, value in content.items() if value is not None}))
+
+
+@pytest.mark.parametrize("scheme", ["multistep", "tikhonov"])
+def test_round_trip_finds_the_exports_seed_and_levels(cli, solved, claims_in, scheme):
+    solved(scheme, "--seed", 4, "--levels", 5 if scheme == "tikhonov" else 4)
+    assert cli("check", scheme, "--solutions", "my problems").exit_code == 0
+    assert {claim["scheme"] for claim in claims_in().values()} == {scheme}
+
+
+def test_a_missing_solution_is_an_error_of_its_claim(cli, solved, claims_in):
+    lost = solved("multistep")[0]
+    lost.unlink()
+    assert cli("check", "multistep", "--solutions", "my problems").exit_code == 1
+    (claim,) = [claim for claim in claims_in().values() if claim["verdict"] != "pass"]
+    assert claim["verdict"] == "error"
+    assert lost.name.removesuffix(".solution.json") in claim["reason"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words", "message"),
+    [
+        (lambda file: edit(file, problem_id=None), [], "lacks `problem_id`"),
+        (lambda file: edit(file, problem_id="7"), [], "another problem"),
+        (lambda file: edit(file, problem_id="multistep-seed0-1-abc"), [], "another problem"),
+        (lambda file: edit(file, problem_id="multistep-seed1-1-abc"), [], "different exports"),
+        (lambda file: file.write_text("{"), [], "not valid JSON"),
+        (lambda file: None, ["--seed", 1], "seed 0, not 1"),
+    ],
+)
+def test_solutions_for_other_problems_are_refused(cli, solved, spoil, words, message):
+    spoil(solved("multistep", "--levels", 1)[0])
+    result = cli("check", "multistep", "--solutions", "my problems", *words)
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_problems_alone_are_no_solutions(cli):
+    cli("export", "multistep", "problems", "--levels", 1)
+    assert "holds no JSON file with" in cli("check", "multistep", "--solutions", "problems").stderr
+
+
+def test_a_problems_name_survives_rounding_but_no_real_change():
+    problem = MultistepProblem(np.sin(np.arange(40)), 0.1, *bdf(2))
+    assert digest("a", problem) == digest("a", replace(problem, states=problem.states * (1 + 1e-13)))
+    assert digest("a", problem) != digest("a", replace(problem, step=0.1001))
+
+
+def test_solve_takes_a_users_own_problem(cli):
+    Path("rod.json").write_text(json.dumps(ROD), encoding="utf-8-sig")
+    assert cli("solve", "tikhonov", "rod.json", "out.json").exit_code == 0
+    assert json.loads(Path("out.json").read_text()) == {"coefficient": pytest.approx([3] * 5)}
+
+
+@pytest.mark.parametrize(
+    ("changes", "out", "message"),
+    [
+        ({"gamma": None, "Gamma": 1}, "out.json", "lacks `gamma`. It has `Gamma`"),
+        ({"boundary": [1, 5]}, "out.json", "numbered 0 to 4"),
+        ({"scheme": "multistep"}, "out.json", "not for 'tikhonov'"),
+        ({"format": 2}, "out.json", "format 2"),
+        ({}, "rod.json", "overwrite"),
+    ],
+)
+def test_solve_names_what_is_wrong(cli, changes, out, message):
+    Path("rod.json").write_text(json.dumps(ROD))
+    edit(Path("rod.json"), **changes)
+    result = cli("solve", "tikhonov", "rod.json", out)
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert "points" in Path("rod.json").read_text()
+
+
+def test_solve_writes_nothing_without_a_minimiser(cli, monkeypatch):
+    monkeypatch.setattr("refschemes.fem.gauss_newton.MOST_STEPS", 1)
+    Path("rod.json").write_text(json.dumps(ROD))
+    result = cli("solve", "tikhonov", "rod.json", "out.json")
+    assert (result.exit_code, Path("out.json").exists()) == (1, False)
+    assert "no minimiser" in result.stderr
+
+
+def test_python_template_runs_once_filled_in(cli, claims_in):
+    file, check = Path("mine.py"), ["check", "multistep", "--python", "mine.py:solve", "--only", "bdf1"]
+    assert cli("template", "multistep", file).exit_code == 0
+    assert cli(*check).exit_code == 1
+    assert "replace this line" in claims_in()["multistep.convergence.bdf1"]["reason"]
+    solver = "import numpy; dynamics = numpy.gradient(states, step, axis=0)  # "
+    file.write_text(file.read_text().replace("raise NotImplementedError", solver))
+    assert cli(*check).exit_code == 0
+    assert cli("template", "multistep", file).exit_code == 2
+    assert solver in file.read_text()

@@ -1,0 +1,137 @@
+import json
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import pytest
+
+from ratecheck.running.baseline import load_baseline
+
+OWN_CLAIMS = """
+import os
+from hypothesis import strategies
+from threadpoolctl import threadpool_info
+from ratecheck.claims import *
+
+def study(name, measure):
+    return Study(name, lambda trial, n: {"h": 1 / n, "error": measure(n)}, [4, 8, 16, 32])
+
+def rate(name, measure, **more):
+    return RateClaim(id=name, statement="<b>x</b> | [a](b) $1$", study=study(name, measure), order=2, **more)
+
+CLAIMS = [
+    rate("dies", lambda n: os._exit(3)),
+    rate("raises", lambda n: 1 / 0),
+    rate("good", lambda n: n**-2.0, mutants=[restated("order 3", order=3)]),
+    rate("slow", lambda n: 1 / n),
+    rate("nan", lambda n: float("nan")),
+    rate("exact", lambda n: 0.0),
+    rate("weak", lambda n: n**-2.0, mutants=[restated("order 1", order=1)]),
+    rate("no_catch", lambda n: n**-2.0, mutants=[restated("crash", study=study("crash", lambda n: 1 / 0))]),
+    PropertyClaim(id="shrinks", statement="", quantity="k", measure=lambda trial, k: k, limit=41,
+                  given={"k": strategies.integers(0, 10**6)}),
+    BoundClaim(id="one_thread", statement="", quantity="error", limit=1,
+               study=study("threads", lambda n: max(pool["num_threads"] for pool in threadpool_info()))),
+]
+"""
+
+
+@pytest.fixture
+def own(cli):
+    Path("mine.py").write_text(OWN_CLAIMS)
+    return lambda *words: cli("run", "--claims", "mine.py", *words)
+
+
+def test_each_claim_gets_its_own_verdict(own, claims_in, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    result = own("--jobs", 1)
+    claims = claims_in()
+    assert result.exit_code == 1
+    assert {id_: claim["verdict"] for id_, claim in claims.items()} == {
+        **dict.fromkeys(["dies", "raises"], "error"),
+        **dict.fromkeys(["slow", "nan", "shrinks"], "fail"),
+        **dict.fromkeys(["good", "weak", "no_catch", "one_thread"], "pass"),
+        "exact": "inconclusive",
+    }
+    assert "ZeroDivisionError" in claims["raises"]["reason"]
+    assert claims["shrinks"]["counterexample"] == "k=42"
+    assert "[10/10]" in result.stderr
+    assert r"&lt;b&gt;x&lt;/b&gt; \| \[a\](b) \$1\$" in Path("reports/latest/report.md").read_text()
+    assert {path.name for path in Path().iterdir()} == {"mine.py", "reports"}
+
+
+@pytest.mark.parametrize(("name", "status"), [("good", 0), ("weak", 1), ("no_catch", 1), ("exact", 3)])
+def test_exit_status_with_mutants(own, name, status):
+    assert own(name, "--mutants").exit_code == status
+
+
+def test_results_and_report(cli, claims_in):
+    assert cli("run", "convergence.bdf2", "order_conditions", "--mutants", "--out", "a b").exit_code == 0
+    rate, lemma = claims_in("a b").values()
+    assert {"id", "kind", "covers", "scheme", "role", "verdict", "reason", "seconds", "mutants"} <= lemma.keys()
+    assert {"theory", "sharp", "margin", "order", "interval", "x", "error"} <= rate.keys()
+    assert (rate["scheme"], lemma["scheme"]) == ("multistep", None)
+    assert f"](plots/{rate['id']}.svg)" in Path("a b/report.md").read_text()
+    assert "claimed: order 2" in "".join(ET.parse(f"a b/plots/{rate['id']}.svg").getroot().itertext())
+
+
+def test_numbers_depend_on_the_seed_alone(cli, claims_in):
+    def numbers(*words):
+        assert cli("run", "1d.white_noise.state_error", "solves_the_system", *words).exit_code == 0
+        claims = claims_in()
+        return claims["fem.tikhonov.1d.white_noise.state_error"]["error"], claims["multistep.solves_the_system"][
+            "reason"
+        ]
+
+    first = numbers("--seed", 1, "--jobs", 1)
+    assert first == numbers("--seed", 1, "--jobs", 2, "convergence.ab1")
+    assert first[0] != numbers("--seed", 2)[0]
+
+
+@pytest.mark.parametrize(
+    ("id_", "factor", "status"),
+    [
+        ("multistep.convergence.ab2", 1.01, 0),
+        ("multistep.convergence.ab2", 1.05, 1),
+        ("fem.tikhonov.1d.white_noise.state_error", 1.5, 1),
+    ],
+)
+def test_drift_from_the_baseline_fails(cli, claims_in, id_, factor, status):
+    stored = load_baseline()[id_]
+    stored["error"] = [factor * error for error in stored["error"]]
+    Path("old.json").write_text(json.dumps({"format": 1, "claims": [stored]}))
+    assert cli("run", id_, "--baseline", "old.json").exit_code == status
+    assert ("Drift" in claims_in()[id_]["reason"]) == bool(status)
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("pass", 0), ("fail", 1)])
+def test_only_a_clean_run_updates_the_baseline(cli, claims_in, monkeypatch, verdict, status):
+    entry = load_baseline()["multistep.convergence.ab2"] | {"verdict": verdict}
+    monkeypatch.setattr("ratecheck.commands.run._run", lambda *_: [entry])
+    assert cli("update-baseline").exit_code == status
+    assert Path("reports/results.json").exists() == (status == 0)
+    assert list(claims_in("reports/latest" if status else "reports")) == [entry["id"]]
+
+
+def test_list(cli):
+    listed = json.loads(cli("list", "--json", "convergence.am1").stdout)
+    assert listed == [{"id": "multistep.convergence.am1", "kind": "rate", "covers": ["survey/Theorem 4.3"]}]
+    assert "counterexample" in cli("list").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["run", "multistpe"], "Did you mean 'multistep'"),
+        (["list", "Theorm 3.4"], "Did you mean 'Theorem 3.4'"),
+        (["rnu"], "Did you mean 'run'"),
+        (["run", "--jobs", "0"], "--jobs"),
+        (["run", "--out", "file/below"], "Cannot write"),
+        (["run", "--claims", "file"], "must define CLAIMS"),
+        (["compare", ".", "."], "results.json"),
+    ],
+)
+def test_bad_usage(cli, words, message):
+    Path("file").write_text("")
+    result = cli(*words)
+    assert result.exit_code == 2
+    assert message in result.stderr
