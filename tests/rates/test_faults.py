@@ -139,6 +139,11 @@ def test_a_shallow_stall_does_not_pass_unless_stated(depth, verdict):
     assert fit_rate(h, h**2 + depth, 2, floor=depth).verdict == "pass"
 
 
+@pytest.mark.parametrize("end", [(0.9, 0.3, 0.8, 0), (1.06, 1.13, 1.29, 1.85, 1.76, -1.67, -0.43)])
+def test_many_good_levels_do_not_outvote_a_stalled_end(end):
+    assert fit_rate(*with_slopes(1, 1.01, 1, 0.99, 1, *end), 1).verdict != "pass"
+
+
 def test_a_slower_term_is_no_floor_however_deep():
     h = 0.5 ** np.arange(14)
     assert fit_rate(h, h**4 + 1e-6 * h, 4).verdict == "fail"

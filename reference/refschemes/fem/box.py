@@ -52,10 +52,9 @@ class Box:
             centring = max((1 - min(length, dual_length)) ** 2, 0.01)
             self.weight = min(self.weight, max(centring * self.gap, least_gap) / self.slack.size)
 
-    def clip(self, a: Array) -> Array:
-        """Into the box, and onto a bound from within rounding of it."""
-        on_lower, on_upper = a < self.lower * (1 + 1e-13), a > self.upper * (1 - 1e-13)
-        return np.select([on_lower, on_upper], [self.lower, self.upper], a)
+    def clip(self, a: Array, snap: float = 0) -> Array:
+        """Into the box, and onto a bound from within the relative distance `snap`."""
+        return np.select([a < self.lower * (1 + snap), a > self.upper * (1 - snap)], [self.lower, self.upper], a)
 
 
 def _fraction_keeping_positive(values: Array, step: Array) -> float:

@@ -10,7 +10,7 @@ from refschemes.fields import Array
 
 MOST_STEPS = 500
 TOLERANCE = 1e-11  # on the decrease that a step promises, relative to the objective
-GAP_TOLERANCE = 1e-16  # on the duality gap; this small, active nodes land on their bound
+GAP_TOLERANCE = 1e-18  # on the duality gap; this small, active nodes land on their bound
 
 
 def minimise(objective: OutputLeastSquares, lower: float, upper: float, start: float) -> Array:
@@ -26,7 +26,7 @@ def minimise(objective: OutputLeastSquares, lower: float, upper: float, start: f
         promise, length = -float(gradient @ step), box.room(step)
         size = point.value + objective.state_rounding**2 / TOLERANCE
         if abs(promise) <= TOLERANCE * size and box.gap <= 10 * GAP_TOLERANCE * size:
-            return box.clip(point.a + length * step)
+            return box.clip(point.a + length * step, snap=1e-11)
         if length < 0.5 and not box.weight:
             box.switch_on(gap=min(abs(promise), point.value) / 10)
             continue

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator, eigsh
 from sympy import cos, exp, pi, sin
 
 from ratecheck.instances.elements import Space
@@ -42,10 +43,14 @@ def white_noise(rng: np.random.Generator) -> Noise:
 
 
 def worst_noise(space: Space, problem: TikhonovProblem) -> Array:
-    """The top singular vector of the linearised map from noise to coefficient, by power iteration."""
+    """The top singular vector of the linearised map from noise to coefficient."""
     respond = Evaluation(space, problem, SOLUTIONS[space.mesh.dim()].a(space.mesh.p)).linearisation()
-    zero, change = np.zeros(space.basis.N), np.ones(space.basis.N)
-    for _ in range(50):
-        noise, _ = respond(zero, space.mass @ change)
-        _, change = respond(noise / space.nodal_norm(noise), zero)
-    return noise
+    zero, M = np.zeros(space.basis.N), space.mass
+
+    def there_and_back(noise: Array) -> Array:
+        return M @ respond(zero, M @ respond(noise, zero)[1])[0]
+
+    normal = LinearOperator(M.shape, there_and_back, dtype=float)
+    noise = eigsh(normal, k=1, M=M.tocsc(), v0=np.arange(1.0, len(zero) + 1))[1][:, 0]
+    change = respond(noise, zero)[1]
+    return noise * np.sign(change[np.abs(change).argmax()])  # the sign that raises the coefficient

@@ -42,14 +42,21 @@ def _from_single_errors(levels: Levels) -> Estimate:
     drift = np.diff(slopes)
     if _is_smooth(drift):
         return _from_drift(levels)
-    estimate = _regression(levels, _asymptotic_start(levels), CONFIDENCE)
-    # Scatter zigzags. Slopes that rarely turn, or end in a jump, may be leaving the line instead.
-    turns = drift[1:] * drift[:-1] < 0
-    jump = abs(drift[-1]) > 2 * np.abs(drift[-5:-1]).max()
-    if jump or (turns.mean() <= 0.5 and not turns[-1]):
-        onward = slopes[-1] + drift[-1]
-        return _stretch(estimate, min(onward, slopes[-2] - jump * drift[-1]), max(onward, slopes[-1]))
-    return estimate
+    line = _regression(levels, _asymptotic_start(levels), CONFIDENCE)
+    return _stretch(line, *_ways_off_the_line(slopes))
+
+
+def _ways_off_the_line(slopes: Array) -> list[float]:
+    """Orders that the fine end may be heading for, which the coarse levels would outvote in a regression."""
+    drift = np.diff(slopes)
+    size, turns, orders = np.abs(drift), drift[1:] * drift[:-1] < 0, []
+    if turns.mean() <= 0.5 and not turns[-1]:  # scatter would zigzag more
+        orders += [slopes[-1], slopes[-1] + drift[-1]]
+    if size[-1] > 2 * size[-5:-1].max():  # a jump at the very end, which counts downward either way
+        orders += [slopes[-1], slopes[-1] + drift[-1], slopes[-2] - size[-1]]
+    if len(size) > 6 and size[-3:].max() > 5 * np.median(size[:-3]):  # a straight start and a ragged end
+        orders += [slopes[-2:].mean(), slopes[-3:].mean()]
+    return orders
 
 
 def _outruns_every_power(levels: Levels) -> bool:
@@ -129,8 +136,8 @@ def _line(levels: Levels) -> tuple[float, float, float]:
     return slope, spread**-0.5, float(weights @ (y - slope * t) ** 2 / (len(levels) - 2)) ** 0.5
 
 
-def _stretch(estimate: Estimate, low: float, high: float) -> Estimate:
-    return replace(estimate, low=min(estimate.low, low), high=max(estimate.high, high))
+def _stretch(estimate: Estimate, *orders: float) -> Estimate:
+    return replace(estimate, low=min([estimate.low, *orders]), high=max([estimate.high, *orders]))
 
 
 def _starts(last: int) -> NDArray[np.int_]:

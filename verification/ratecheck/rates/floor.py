@@ -30,15 +30,21 @@ def find_floor(levels: Levels) -> Floor | None:
     """The floor, if the table bends away from its line far below its first error."""
     if len(levels) < 3 or _still_falling(levels):
         return None
-    # A flat end shows the floor itself; the lowest error may be a dip where the two cancel.
-    lowest, (previous, last) = levels.error.min(), levels.error[-2:]
-    height = float(last if 0.8 < last / previous < 1.25 and last < 1000 * lowest else lowest)
-    depth = 0 if height <= ROUND_OFF else height / levels.error[0]
+    height = _height(levels)
+    depth = 0 if height <= ROUND_OFF else min(height, levels.error[0]) / levels.error[0]
     above = _levels_above(levels, height)
     if depth > SHALLOW or _blows_up(levels, above):
         return None
-    may_be_slower_term = last > ROUND_OFF and _slowing_less(levels.slopes)
+    may_be_slower_term = levels.error[-1] > ROUND_OFF and _slowing_less(levels.slopes)
     return Floor(height, above, certain=bool(depth <= DEEP and not may_be_slower_term))
+
+
+def _height(levels: Levels) -> float:
+    """An end that levels out shows the floor itself; the lowest error may be a dip where two terms cancel."""
+    lowest, (previous, last), slopes = levels.error.min(), levels.error[-2:], levels.slopes
+    flat = 0.8 * previous < last < min(1.25 * previous, 1000 * lowest)
+    rebounding = 2 * slopes[-1] > slopes[-2] and slopes[-1] < 0 and last < 50 * lowest
+    return float(last if flat or rebounding else lowest)
 
 
 def _blows_up(levels: Levels, above: int) -> bool:
