@@ -88,7 +88,10 @@ def _from_drift(levels: Levels) -> Estimate:
     to_come = speed[-1] * reach * exprel(growth * reach)
     doubt = max(steps[-1], steps[0] / 4 if len(levels) == 4 else 0)
     # Drift that grows is a slower term taking over, even while it rises: that term then has the other sign.
-    low = last - max(doubt, min(to_come, last) if growing or not rising else 0)
+    if growing or not rising:
+        low = last - max(doubt, min(to_come, last))
+    else:  # the faster a rise dies out, the less it looks like scatter, and the less it can fall back
+        low = last - doubt * (min(1, 2 * steps[-1] / steps[0]) ** 2 if len(levels) > 4 and steps[0] else 1)
     high = last + max(doubt, 1.5 * to_come if rising else 0)
     trend = "drifting ever faster" if growing and doubt > 0.01 * abs(last) else "settling"
     return Estimate(last, low, high, len(levels) - len(tail), f"local slopes {trend}")

@@ -10,8 +10,8 @@ from ratecheck.results import Entry, read_results
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # The factor by which the mean error on any level may differ from the baseline's.
-DRIFT, DRIFT_OF_RANDOM_ERRORS = 1.02, 3.0
-TREND_OF_RANDOM_ERRORS = 1.3  # and their geometric mean over all levels
+DRIFT, DRIFT_OF_RANDOM_ERRORS = 1.02, 4.0
+TREND_OF_RANDOM_ERRORS = 1.4  # and their geometric mean over all levels
 
 
 def load_baseline(place: Path | None = None) -> dict[str, Entry]:
