@@ -7,6 +7,7 @@ import numpy as np
 
 from refschemes.fields import Array
 
+NEARLY = 0.995  # of the way to a bound
 INWARD = np.array([[1.0], [-1.0]])  # row 0 is the lower bound, row 1 the upper
 
 
@@ -38,14 +39,19 @@ class Box:
         """The fraction of the step that stays inside."""
         return _fraction_keeping_positive(self.slack, INWARD * step)
 
+    def limit(self, step: Array) -> Array:
+        """The step, with each node stopped just short of its bounds."""
+        return np.clip(step, -NEARLY * self.slack[0], NEARLY * self.slack[1])
+
     def switch_on(self, gap: float) -> None:
         self.weight = gap / self.slack.size
         self.multiplier = self.weight / self.slack
 
     def advance(self, step: Array, length: float, least_gap: float) -> None:
         """Follow the step, then lower the weight: a hundredfold after a full step, hardly after a short one."""
-        dual_step = (self.weight - self.multiplier * INWARD * step) / self.slack - self.multiplier
-        self.slack = self.slack + length * INWARD * step
+        move = INWARD * self.limit(length * step)
+        dual_step = (self.weight - self.multiplier * move / length) / self.slack - self.multiplier
+        self.slack = self.slack + move
         if self.weight:
             dual_length = _fraction_keeping_positive(self.multiplier, dual_step)
             self.multiplier = self.multiplier + dual_length * dual_step
@@ -58,4 +64,4 @@ class Box:
 
 
 def _fraction_keeping_positive(values: Array, step: Array) -> float:
-    return 1 / max(1.0, float(np.max(-step / values)) / 0.995)
+    return 1 / max(1.0, float(np.max(-step / values)) / NEARLY)

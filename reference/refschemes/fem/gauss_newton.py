@@ -23,24 +23,25 @@ def minimise(objective: OutputLeastSquares, lower: float, upper: float, start: f
         gradient = point.gradient + box.gradient
         # Near the minimiser the exact Hessian takes over: Gauss-Newton crawls if the misfit stays large.
         step = newton.solve(point, box.curvature, -gradient, exact=promise < point.value / 1000)
-        promise, length = -float(gradient @ step), box.room(step)
+        promise = -float(gradient @ step)
         size = point.value + objective.state_rounding**2 / TOLERANCE
-        if abs(promise) <= TOLERANCE * size and box.gap <= 10 * GAP_TOLERANCE * size:
-            return box.clip(point.a + length * step, snap=1e-11)
-        if length < 0.5 and not box.weight:
+        settled = abs(promise) <= TOLERANCE * size
+        if settled and box.gap <= 10 * GAP_TOLERANCE * size:
+            return box.clip(point.a + box.limit(step), snap=1e-11)
+        if not box.weight and box.room(step) < 0.5:
             box.switch_on(gap=min(abs(promise), point.value) / 10)
             continue
-        point, length = line_search(point, box, step, length, promise)
-        box.advance(step, length, least_gap=max(promise / 100, GAP_TOLERANCE * size))
+        point, length = line_search(point, box, step, promise)
+        box.advance(step, length, least_gap=GAP_TOLERANCE * size if settled else promise)
     raise NotConvergedError(f"no minimiser after {MOST_STEPS} Gauss-Newton steps", point.a)
 
 
-def line_search(point: Iterate, box: Box, step: Array, length: float, promise: float) -> tuple[Iterate, float]:
+def line_search(point: Iterate, box: Box, step: Array, promise: float) -> tuple[Iterate, float]:
     """Halve the step until a tenth of the promised decrease is kept, up to rounding."""
     rounding = point.objective.state_rounding * np.sqrt(point.value) + 1e-14 * point.value
-    for _ in range(25 if promise > 0 else 0):
-        trial = Iterate(point.objective, box.clip(point.a + length * step))
-        if trial.value + box.change(length * step) <= point.value - length * promise / 10 + rounding:
+    for length in 0.5 ** np.arange(25 if promise > 0 else 0):
+        move = box.limit(length * step)
+        trial = Iterate(point.objective, box.clip(point.a + move))
+        if trial.value + box.change(move) <= point.value - length * promise / 10 + rounding:
             return trial, length
-        length /= 2
     raise NotConvergedError("no minimiser: the Gauss-Newton step does not lower the objective", point.a)

@@ -15,36 +15,38 @@ class NewtonSystem:
     diagonal: Array  # the one that `inverse` was made with
 
     def solve(self, point: Iterate, diagonal: Array, load: Array, exact: bool) -> Array:
-        """(Hessian + diagonal)^-1 load, with Gauss-Newton's Hessian if the exact one is not positive."""
+        """(Hessian + diagonal)^-1 load, or at least a direction of descent."""
 
         def matrix(step: Array) -> Array:
             return point.hessian(step, exact) + diagonal * step
 
         negligible = point.objective.penalty.diagonal() / len(load)
         if self.inverse and np.allclose(diagonal, self.diagonal, rtol=0.5, atol=negligible):
-            step = conjugate_gradients(matrix, self.inverse, load)
-            if step is not None:
+            step, converged = conjugate_gradients(matrix, self.inverse, load)
+            if converged:
                 return step
         self.inverse = None  # free the old factors first
         self.inverse, self.diagonal = point.inverse_hessian(diagonal), diagonal
-        step = conjugate_gradients(matrix, self.inverse, load) if exact else None
-        return self.inverse(load) if step is None else step
+        return conjugate_gradients(matrix, self.inverse, load)[0] if exact else self.inverse(load)
 
 
-def conjugate_gradients(matrix: Operator, inverse: Operator, load: Array) -> Array | None:
-    """Two digits in the energy norm, or None. SciPy's `cg` tests the Euclidean residual, blind to most modes."""
+def conjugate_gradients(matrix: Operator, inverse: Operator, load: Array) -> tuple[Array, bool]:
+    """The solution and whether it has two digits in the energy norm; cut short at negative curvature.
+
+    SciPy's `cg` has no such stop, and tests the Euclidean residual, which is blind to most modes here.
+    """
     solution, residual = np.zeros_like(load), load
     direction = inverse(residual)
     energy = residual @ direction
     for _ in range(12):
         image = matrix(direction)
         if (curvature := direction @ image) <= 0:
-            return None
+            return solution if solution.any() else direction, False
         solution = solution + energy / curvature * direction
         residual = residual - energy / curvature * image
         preconditioned = inverse(residual)
         previous, energy = energy, residual @ preconditioned
         if energy <= 1e-4 * (load @ solution):
-            return solution
+            return solution, True
         direction = preconditioned + energy / previous * direction
-    return None
+    return solution, False
