@@ -49,7 +49,7 @@ def _height(levels: Levels) -> float:
 
 def _blows_up(levels: Levels, above: int) -> bool:
     """Whether the error climbs as rounding cannot explain: too steeply, or without having fallen first."""
-    ends = levels[np.isin(np.arange(len(levels)), [levels.error.argmin(), len(levels) - 1])]
+    ends = levels[np.isin(np.arange(len(levels)), [int(levels.error.argmin()), len(levels) - 1])]
     if ends.error[-1] <= 1000 * max(ends.error[0], ROUND_OFF):
         return False
     return bool(above == 0 or ends.slopes[0] < -STEEPEST_ROUNDING)
