@@ -39,6 +39,8 @@ class Record:
             require(np.isfinite(array).all(), f"`{name}` holds NaN or infinity")
             for axis, length in zip(axes, array.shape, strict=True):
                 expected, source = lengths.setdefault(axis, (length, name))
+                fixed = not axis.isdecimal() or length == int(axis)
+                require(fixed, f"`{name}` must be {' x '.join(axes)}, but has shape {array.shape}")
                 require(length == expected, f"`{name}` has {axis} = {length}, but `{source}` has {expected}")
             if declared.metadata["integer"]:
                 whole = (array == np.round(array)) & (np.abs(array) < 2**53)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ratecheck.claims.catalogue import claims_of, load_claims, select
-from ratecheck.claims.fem import tikhonov_mutants
+from ratecheck.claims.fem import mutants
 from ratecheck.claims.fem.tikhonov_rates import positivity
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import InputError
@@ -15,6 +15,8 @@ from refschemes.fem import gauss_newton
 
 CLAIMS = list(load_claims().values())
 COVERED = ["(3.1)", "(3.2)", "Lemma 3.1", "Lemma 3.2", "Theorem 3.4", "Theorem 4.3", "Remark 4.2"]
+COVERED += ["Theorem 2.1", "Theorem 2.2", "Lemma 2.1", "Theorem 2.3", "Theorem 2.4", "Remark 2.4", "(3.8)"]
+COVERED += ["Theorem 3.1", "Remark 3.2", "Theorem 3.2", "(3.20)", "(3.21)"]
 LABS = MutantLabs(seed=1, ladder="short")
 
 
@@ -50,7 +52,7 @@ def test_a_reference_that_stops_early_is_not_certified(monkeypatch):
     own = evaluate(claim, Lab(ladder=1))
     assert own["verdict"] == "fail"
     assert "not certified" in own["reason"]
-    assert MutantLabs(0, 1).evaluate(claim, tikhonov_mutants.LINEAR_GAMMA)["verdict"] == "inconclusive"
+    assert MutantLabs(0, 1).evaluate(claim, mutants.LINEAR_GAMMA)["verdict"] == "inconclusive"
 
 
 def test_an_unmet_premise_never_passes():

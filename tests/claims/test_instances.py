@@ -5,12 +5,16 @@ import pytest
 from scipy.integrate import solve_ivp
 
 from ratecheck.claims.fem.interpolated_coefficient import ON_THE_L
+from ratecheck.instances.diffusion_problems import SOLUTIONS, tikhonov_problem, white_noise, with_noise, worst_noise
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import irregular_mesh, l_shape, oriented_cells, uniform_mesh
 from ratecheck.instances.multistep_problems import SPIRAL
-from ratecheck.instances.tikhonov_objective import Evaluation
-from ratecheck.instances.tikhonov_problems import SOLUTIONS, noisy_problem, white_noise, worst_noise
 from refschemes.fem import tikhonov
+
+
+def noisy(space, delta, gamma, noise):
+    exact = SOLUTIONS[space.mesh.dim()]
+    return with_noise(tikhonov_problem(space, exact, gamma), exact, delta, noise)
 
 
 @pytest.fixture
@@ -22,16 +26,16 @@ def rng():
 @pytest.mark.parametrize("worst", [False, True])
 def test_noise_has_exactly_norm_delta(dim, worst, rng):
     space = Space(irregular_mesh(dim, 6, rng))
-    problem = noisy_problem(space, 0.05, 1e-4, worst_noise if worst else white_noise(rng))
-    assert space.norm(space.error(SOLUTIONS[dim].u, problem.data)) == pytest.approx(0.05, rel=1e-10)
+    objective = noisy(space, 0.05, 1e-4, worst_noise if worst else white_noise(rng))
+    assert space.norm(space.error(SOLUTIONS[dim].u, objective.problem.data)) == pytest.approx(0.05, rel=1e-10)
 
 
 def test_worst_noise_attains_the_operator_norm(rng):
     space = Space(uniform_mesh(1, 24))
-    problem = noisy_problem(space, 0.01, 1e-6, white_noise(rng))
-    respond = Evaluation(space, problem, SOLUTIONS[1].a(space.mesh.p)).linearisation()
+    objective = noisy(space, 0.01, 1e-6, white_noise(rng))
+    respond = objective.at(SOLUTIONS[1].a(space.mesh.p)).linearisation()
     operator = np.array([respond(unit, 0 * unit)[1] for unit in np.eye(25)]).T
-    root, noise = np.linalg.cholesky(space.mass.toarray()).T, worst_noise(space, problem)
+    root, noise = np.linalg.cholesky(space.mass.toarray()).T, worst_noise(objective, SOLUTIONS[1])
     gain = space.nodal_norm(operator @ noise) / space.nodal_norm(noise)
     assert gain == pytest.approx(np.linalg.norm(root @ operator @ np.linalg.inv(root), 2), rel=1e-6)
 
@@ -68,16 +72,16 @@ def test_the_spiral_solves_its_system():
 
 def test_the_checkers_gradient_along_a_random_direction(rng):
     space = Space(irregular_mesh(2, 5, rng))
-    problem = noisy_problem(space, 0.1, 1e-3, white_noise(rng))
+    objective = noisy(space, 0.1, 1e-3, white_noise(rng))
     a, direction = rng.uniform(1, 3, 36), rng.normal(size=36)
-    behind, here, ahead = (Evaluation(space, problem, a + step * direction) for step in (-1e-5, 0, 1e-5))
+    behind, here, ahead = (objective.at(a + step * direction) for step in (-1e-5, 0, 1e-5))
     assert here.gradient() @ direction == pytest.approx((ahead.value - behind.value) / 2e-5, rel=1e-7)
 
 
 @pytest.mark.parametrize("size", [1e-4, 1e-3])
 def test_the_certificate_measures_the_true_gap(size, rng):
     space = Space(uniform_mesh(2, 12))
-    problem = noisy_problem(space, 0.03, 1e-5, white_noise(rng))
-    best = Evaluation(space, problem, tikhonov(problem).coefficient)
-    near = Evaluation(space, problem, best.a + size * rng.normal(size=len(best.a)))
+    objective = noisy(space, 0.03, 1e-5, white_noise(rng))
+    best = objective.at(tikhonov(objective.problem).coefficient)
+    near = objective.at(best.a + size * rng.normal(size=len(best.a)))
     assert near.remaining_decrease() == pytest.approx(near.value / best.value - 1, rel=0.1)

@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ratecheck.instances.elements import Space
-from ratecheck.instances.meshes import MESH_TYPES
 from ratecheck.instances.multistep_problems import linear_system
-from ratecheck.instances.tikhonov_objective import Evaluation
 from ratecheck.testing import parametrize_with_claims
 from refschemes.fem import tikhonov
 from refschemes.multistep import multistep
+from support.objectives import tikhonov_objective
 
 
 def dense_solver(problem):
@@ -23,10 +21,10 @@ def dense_solver(problem):
 
 def stopping_at(gap):
     def stops_short(problem):
-        space = Space(MESH_TYPES[problem.points.shape[1]](problem.points.T.copy(), problem.cells.T.copy()))
-        best, length = Evaluation(space, problem, tikhonov(problem).coefficient), 1e-6
+        objective = tikhonov_objective(problem)
+        best, length = objective.at(tikhonov(problem).coefficient), 1e-6
         for _ in range(5):  # towards the start, until the objective is higher by `gap`
-            reached = Evaluation(space, problem, best.a + length * (problem.start - best.a)).value / best.value - 1
+            reached = objective.at(best.a + length * (problem.start - best.a)).value / best.value - 1
             length *= min((gap / max(reached, 1e-16)) ** 0.6, 100)
         return {"coefficient": best.a + length * (problem.start - best.a)}
 

@@ -9,25 +9,25 @@ from scipy.optimize import minimize
 
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import irregular_mesh, l_shape, uniform_mesh
-from ratecheck.instances.tikhonov_objective import Evaluation
 from refschemes import InvalidProblemError, NotConvergedError
 from refschemes.fem import TikhonovProblem, gauss_newton, tikhonov
 from refschemes.fem.forward import Diffusion
 from refschemes.fem.least_squares import Iterate, OutputLeastSquares
+from support.objectives import tikhonov_objective
 
 
 def problem_on(mesh, rng, noise=1e-2, box=(0.5, 5), start=2):
     space, wave = Space(mesh), np.sin(rng.uniform(2, 9, mesh.dim()) @ mesh.p + 1)
     source = 10 + 20 * np.cos(rng.uniform(2, 9, mesh.dim()) @ mesh.p)
-    u = space.state(np.where(wave > 0, 3, 1.2), space.mass @ source)
+    u = space.solve(space.stiffness(np.where(wave > 0, 3, 1.2)), space.mass @ source)
     delta = noise * abs(u).max()
     data = u + delta * rng.normal(size=len(u))
-    return space, TikhonovProblem(mesh.p.T, mesh.t.T, space.boundary, source, data, 0.01 * delta**2, *box, start)
+    return TikhonovProblem(mesh.p.T, mesh.t.T, space.boundary, source, data, 0.01 * delta**2, *box, start)
 
 
 @pytest.fixture
 def problem():
-    return problem_on(uniform_mesh(2, 4), np.random.default_rng(0))[1]
+    return problem_on(uniform_mesh(2, 4), np.random.default_rng(0))
 
 
 @given(
@@ -38,18 +38,18 @@ def problem():
 )
 def test_reaches_a_certified_minimiser(size, noise, box, seed):
     rng = np.random.default_rng(seed)
-    space, problem = problem_on(irregular_mesh(*size, rng), rng, noise, box)
+    problem = problem_on(irregular_mesh(*size, rng), rng, noise, box)
     a = tikhonov(problem).coefficient
     assert box[0] <= a.min() <= a.max() <= box[1]
-    assert Evaluation(space, problem, a).remaining_decrease() < 1e-8
+    assert tikhonov_objective(problem).at(a).remaining_decrease() < 1e-8
 
 
 @pytest.mark.parametrize("mesh", [l_shape(3), skfem.MeshTri.init_circle(2)], ids=["L", "disc"])
 def test_agrees_with_another_optimiser_where_the_box_is_active(mesh):
-    space, problem = problem_on(mesh, np.random.default_rng(1), noise=0.05, box=(1.5, 2.5))
+    problem = problem_on(mesh, np.random.default_rng(1), noise=0.05, box=(1.5, 2.5))
 
     def scaled(a):
-        point = Evaluation(space, problem, a)
+        point = tikhonov_objective(problem).at(a)
         return point.value / problem.gamma, point.gradient() / problem.gamma
 
     start, options = np.full(mesh.nvertices, 2.0), {"ftol": 0, "gtol": 0}
@@ -62,7 +62,7 @@ def test_agrees_with_another_optimiser_where_the_box_is_active(mesh):
 @pytest.mark.parametrize("dim", [1, 2, 3])
 def test_numbering_does_not_matter(dim):
     rng = np.random.default_rng(dim)
-    _, problem = problem_on(irregular_mesh(dim, 4, rng), rng)
+    problem = problem_on(irregular_mesh(dim, 4, rng), rng)
     old = rng.permutation(len(problem.points))
     new = np.argsort(old)
     nodal = {name: getattr(problem, name)[old] for name in ("points", "source", "data")}
@@ -89,7 +89,7 @@ def test_without_a_source_the_start_is_a_minimiser(problem):
 
 def test_derivatives_along_random_directions(problem):
     model, rng = Diffusion(uniform_mesh(2, 4), problem.boundary), np.random.default_rng(2)
-    objective = OutputLeastSquares(model, (model.mass @ problem.source)[model.interior], problem.data, 1e-3)
+    objective = OutputLeastSquares(model, model.mass @ problem.source, problem.data, 1e-3)
     a, direction = rng.uniform(1, 3, 25), rng.normal(size=25)
     behind, here, ahead = (Iterate(objective, a + step * direction) for step in (-1e-5, 0, 1e-5))
     assert here.gradient @ direction == pytest.approx((ahead.value - behind.value) / 2e-5, rel=1e-7)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from ratecheck.problem_id import digest
+from ratecheck.schemes import SCHEMES
 from refschemes.multistep import MultistepProblem, bdf
 
 ROD = {
@@ -39,9 +40,9 @@ def edit(file, **changes):
     file.write_text(json.dumps({key: value for key, value in content.items() if value is not None}))
 
 
-@pytest.mark.parametrize("scheme", ["multistep", "tikhonov"])
+@pytest.mark.parametrize("scheme", SCHEMES)
 def test_round_trip_finds_the_exports_seed_and_levels(cli, solved, claims_in, scheme):
-    solved(scheme, "--seed", 4, "--levels", 5 if scheme == "tikhonov" else 4)
+    solved(scheme, "--seed", 4, *["--levels", 4] * (scheme == "multistep"))
     assert cli("check", scheme, "--solutions", "my problems").exit_code == 0
     assert {claim["scheme"] for claim in claims_in().values()} == {scheme}
 

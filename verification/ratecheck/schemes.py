@@ -65,7 +65,12 @@ class Scheme:
 SCHEMES = {
     scheme.name: scheme
     for scheme in [
-        Scheme("tikhonov", "refschemes.fem:tikhonov", lambda problem: {"N": len(problem.points)}),
+        *(
+            Scheme(name, f"refschemes.fem:{name}", lambda problem: {"N": len(problem.points)})
+            for name in ("tikhonov", "wang_zou", "kohn_lowe")
+        ),
+        Scheme("falk", "refschemes.fem:falk", lambda problem: {"N": len(problem.coefficient_nodes)}),
+        Scheme("richter", "refschemes.fem:richter", lambda problem: dict(zip("IJ", problem.source.shape, strict=True))),
         Scheme(
             "multistep",
             "refschemes.multistep:multistep",
@@ -76,6 +81,6 @@ SCHEMES = {
 
 
 def find_scheme(name: str) -> Scheme:
-    if name.lower() not in SCHEMES:
+    if (name := name.lower().replace("-", "_")) not in SCHEMES:
         raise InputError(f"No scheme {name!r}.{suggestion(name, SCHEMES)} The schemes: {', '.join(SCHEMES)}.")
-    return SCHEMES[name.lower()]
+    return SCHEMES[name]

@@ -1,48 +1,50 @@
-"""The forward model (3.17): -div(a grad u) = f with piecewise linear a and u, and u = 0 on the boundary."""
+"""The forward model -div(a grad u) = f: with u = 0 on the boundary (3.17), or a given flux and mean 0 (3.6)."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 import skfem
 from scipy import sparse
-from scipy.sparse.linalg import SuperLU, splu
 from skfem.models import mass
 
+from refschemes.fem.mesh import lagrange
+from refschemes.fem.sampling import Matrix, factorise, gradients, values
 from refschemes.fields import Array, Indices
-
-Matrix: TypeAlias = sparse.csr_array
-
-
-def factorise(matrix: Matrix, ordering: str = "MMD_AT_PLUS_A") -> SuperLU:
-    """LU without pivoting, for matrices whose leading blocks are all regular."""
-    return splu(matrix.tocsc(), permc_spec=ordering, diag_pivot_thresh=0, options={"SymmetricMode": True})
 
 
 class Diffusion:
     """The form (a grad u, grad v) as a product of fixed sparse maps, so that nothing is assembled twice.
 
-    Gradients are constant on cells, so the form is the sum over cells and directions of
-    (integral of a) (derivative of u) (derivative of v). States hold their interior values only.
+    A state holds its values at the `interior` nodes only. Without a `boundary`, the flux is given everywhere:
+    node 0 is then held at 0 instead, and `extend` shifts the state to mean 0.
     """
 
-    def __init__(self, mesh: skfem.Mesh, boundary: Indices) -> None:
-        basis = skfem.Basis(mesh, mesh.elem())
-        d, cells = mesh.dim(), mesh.nelements
-        self.interior = np.setdiff1d(np.arange(basis.N), boundary)
-        self.mass = Matrix(mass.assemble(basis))
-        self.volume = np.tile(basis.dx.sum(axis=1), d)
+    def __init__(self, mesh: skfem.Mesh, boundary: Indices | None, degree: int = 1, state_degree: int = 1) -> None:
+        d, full = mesh.dim(), skfem.Basis(mesh, lagrange(mesh, state_degree))
+        centroid = np.full((d, 1), 1 / (d + 1)), np.array([full.W.sum()])  # exact if both are piecewise linear
+        self.states = skfem.Basis(mesh, full.elem, quadrature=centroid) if state_degree == 1 == degree else full
+        self.coefficients = self.states.with_element(lagrange(mesh, degree))
+        self.interior = np.setdiff1d(np.arange(full.N), [0] if boundary is None else boundary)
+        self.mass = Matrix(mass.assemble(full))
+        # The constants that the equation leaves free, with norm 1: one column, or none.
+        self.constants = np.full((full.N, int(boundary is None)), full.dx.sum() ** -0.5)
+        self.moments = self.mass @ self.constants
 
-        def on_cells(values: Array) -> Matrix:  # values[vertex, direction * cells + cell]
-            rows = np.broadcast_to(np.arange(d * cells), values.shape)
-            matrix = Matrix((values.ravel(), (rows.ravel(), np.tile(basis.element_dofs, d).ravel())))
-            matrix.eliminate_zeros()
-            return matrix
-
-        self.gradient = on_cells(np.array([hat.grad[..., 0].ravel() for (hat,) in basis.basis]))
-        self.integral = on_cells(np.tile(self.volume / (d + 1), (d + 1, 1)))
-        self.state_gradient = self.gradient[:, self.interior]
+        self.volume = np.tile(self.states.dx.ravel(), d)
+        self.gradient = gradients(self.coefficients)
+        self.integral = sparse.diags_array(self.volume) @ sparse.vstack([values(self.coefficients)] * d, format="csr")
+        self.state_gradient = gradients(self.states)[:, self.interior]
         self.divergence = self.state_gradient.T.tocsr()
+
+    def extend(self, u: Array) -> Array:
+        """The state at all nodes."""
+        nodal = np.zeros(len(self.constants))
+        nodal[self.interior] = u
+        return nodal - self.constants @ (nodal @ self.moments)
+
+    def restrict(self, load: Array) -> Array:
+        """The transpose of `extend`. It makes a load compatible with a given flux."""
+        return (load - self.moments @ (load @ self.constants))[self.interior]
 
     def stiffness(self, a: Array) -> Matrix:
         """K(a)"""

@@ -4,8 +4,8 @@ import numpy as np
 
 from refschemes.errors import NotConvergedError
 from refschemes.fem.box import Box
-from refschemes.fem.least_squares import Iterate, OutputLeastSquares
 from refschemes.fem.newton_system import NewtonSystem
+from refschemes.fem.objective import Objective, Point
 from refschemes.fields import Array
 
 MOST_STEPS = 500
@@ -13,10 +13,10 @@ TOLERANCE = 1e-11  # on the decrease that a step promises, relative to the objec
 GAP_TOLERANCE = 1e-18  # on the duality gap; this small, active nodes land on their bound
 
 
-def minimise(objective: OutputLeastSquares, lower: float, upper: float, start: float) -> Array:
+def minimise(objective: Objective, lower: float, upper: float, start: float) -> Array:
     """A minimiser over lower <= a <= upper, or NotConvergedError."""
     inset = min(upper - lower, start) / 100
-    point = Iterate(objective, np.full(len(objective.data), np.clip(start, lower + inset, upper - inset)))
+    point = objective.at(np.full(objective.size, np.clip(start, lower + inset, upper - inset)))
     box, newton = Box(point.a, lower, upper), NewtonSystem()
     promise = np.inf
     for _ in range(MOST_STEPS):
@@ -24,7 +24,7 @@ def minimise(objective: OutputLeastSquares, lower: float, upper: float, start: f
         # Near the minimiser the exact Hessian takes over: Gauss-Newton crawls if the misfit stays large.
         step = newton.solve(point, box.curvature, -gradient, exact=promise < point.value / 1000)
         promise = -float(gradient @ step)
-        size = point.value + objective.state_rounding**2 / TOLERANCE
+        size = point.value + objective.rounding**2 / TOLERANCE
         settled = abs(promise) <= TOLERANCE * size
         if settled and box.gap <= 10 * GAP_TOLERANCE * size:
             return box.clip(point.a + box.limit(step), snap=1e-11)
@@ -36,12 +36,12 @@ def minimise(objective: OutputLeastSquares, lower: float, upper: float, start: f
     raise NotConvergedError(f"no minimiser after {MOST_STEPS} Gauss-Newton steps", point.a)
 
 
-def line_search(point: Iterate, box: Box, step: Array, promise: float) -> tuple[Iterate, float]:
+def line_search(point: Point, box: Box, step: Array, promise: float) -> tuple[Point, float]:
     """Halve the step until a tenth of the promised decrease is kept, up to rounding."""
-    rounding = point.objective.state_rounding * np.sqrt(point.value) + 1e-14 * point.value
+    rounding = point.objective.rounding * np.sqrt(point.value) + 1e-14 * point.value
     for length in 0.5 ** np.arange(25 if promise > 0 else 0):
         move = box.limit(length * step)
-        trial = Iterate(point.objective, box.clip(point.a + move))
+        trial = point.objective.at(box.clip(point.a + move))
         if trial.value + box.change(move) <= point.value - length * promise / 10 + rounding:
             return trial, length
     raise NotConvergedError("no minimiser: the Gauss-Newton step does not lower the objective", point.a)

@@ -2,16 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from refschemes.errors import NotConvergedError
 from refschemes.fem.forward import Diffusion
-from refschemes.fem.gauss_newton import minimise
+from refschemes.fem.identification import CoefficientSolution, check_box, identify
 from refschemes.fem.least_squares import OutputLeastSquares
 from refschemes.fem.mesh import check_mesh, simplex_mesh
 from refschemes.fields import Array, Indices, Record, integer, real, require
-
-MOST_POINTS = {1: 1_000_000, 2: 300_000, 3: 40_000}  # by dimension; the factors take several GB there
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,24 +29,15 @@ class TikhonovProblem(Record):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        box = f"[{self.lower}, {self.upper}]"
         require(self.gamma > 0, f"`gamma` must be positive, not {self.gamma}")
-        require(0 < self.lower < self.upper, f"0 < `lower` < `upper` must hold, but the box is {box}")
-        require(self.lower <= self.start <= self.upper, f"`start` is {self.start}, outside the box {box}")
-        size, d = self.points.shape
-        most = MOST_POINTS.get(d, np.inf)
-        require(size <= most, f"`points` has {size} nodes; the limit in {d}D is {most}")
+        check_box(self.lower, self.upper, self.start)
         check_mesh(self.points, self.cells, self.boundary)
 
 
-@dataclass(frozen=True, eq=False)
-class TikhonovSolution(Record):
-    coefficient: Array = real("the minimiser a at the nodes", "N")
-
-
-def tikhonov(problem: TikhonovProblem) -> TikhonovSolution:
+def tikhonov(problem: TikhonovProblem) -> CoefficientSolution:
     """A local minimiser, or NotConvergedError.
 
+    >>> import numpy as np
     >>> x = np.linspace(0, 1, 9)  # -(3 u')' = 6 has the solution u = x (1 - x)
     >>> cells, source = [[i, i + 1] for i in range(8)], np.full(9, 6)
     >>> problem = TikhonovProblem(x, cells, [0, 8], source, x * (1 - x), 1e-6, lower=1, upper=5, start=2)
@@ -59,9 +45,5 @@ def tikhonov(problem: TikhonovProblem) -> TikhonovSolution:
     {3.0}
     """
     model = Diffusion(simplex_mesh(problem.points, problem.cells), problem.boundary)
-    load = (model.mass @ problem.source)[model.interior]
-    objective = OutputLeastSquares(model, load, problem.data, problem.gamma)
-    try:
-        return TikhonovSolution(minimise(objective, problem.lower, problem.upper, problem.start))
-    except NotConvergedError as alarm:
-        raise NotConvergedError(str(alarm), TikhonovSolution(alarm.last)) from None
+    objective = OutputLeastSquares(model, model.mass @ problem.source, problem.data, problem.gamma)
+    return identify(objective, problem.lower, problem.upper, problem.start)

@@ -1,4 +1,4 @@
-"""The objective (3.16) and its derivatives."""
+"""The objectives (3.5), (3.12) and (3.16), and their derivatives."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from refschemes.fem.forward import Diffusion, Matrix, factorise
-from refschemes.fields import Array
+from refschemes.errors import NotConvergedError
+from refschemes.fem.forward import Diffusion
+from refschemes.fem.sampling import Matrix, factorise, values
+from refschemes.fields import Array, Indices
 
 ROUNDING = 1e-14  # of the state, relative to the data
 RIDGE = 1e-13  # keeps the Hessian regular where the data say nothing of the coefficient's mean
@@ -31,15 +33,27 @@ class OutputLeastSquares:
     """J(a) = |u(a) - data|^2 / 2 + gamma |grad a|^2 / 2, where K(a) u(a) = load."""
 
     def __init__(self, model: Diffusion, load: Array, data: Array, gamma: float) -> None:
-        self.model, self.load, self.data = model, load, data
+        self.model, self.load, self.data, self.gamma = model, model.restrict(load), data, gamma
+        self.size = model.coefficients.N
         self.mass = misfit_matrix(model)
         self.state_mass = self.mass[model.interior][:, model.interior]
         self.root = np.sqrt(gamma) * penalty_root(model)
         self.penalty = self.root.T @ self.root
-        self.state_rounding = ROUNDING * np.sqrt(data @ (self.mass @ data))
-        # Nodes go by minimum degree, and each keeps its state, adjoint and coefficient together.
-        place = factorise(model.mass).perm_c
-        self.elimination_order = np.argsort(np.r_[np.tile(place[model.interior], 2), place], kind="stable")
+        self.rounding = ROUNDING * np.sqrt(data @ (self.mass @ data))
+        self.elimination_order = self._elimination_order()
+
+    def at(self, a: Array) -> "Iterate":
+        return Iterate(self, a)
+
+    def _elimination_order(self) -> Indices:
+        """Of (state, adjoint, mean, coefficient): nodes by minimum degree, each with its unknowns together."""
+        model = self.model
+        place = own = factorise(model.mass).perm_c
+        if not self.gamma:  # without a penalty, a coefficient has no pivot until its states are eliminated
+            neighbours = (abs(values(model.coefficients)).T @ abs(values(model.states))).astype(bool)
+            own = (neighbours * place).max(axis=1).toarray()
+        last = np.full(model.constants.shape[1], len(place))
+        return np.argsort(np.r_[np.tile(place[model.interior], 2), last, own], kind="stable")
 
 
 class Iterate:
@@ -49,8 +63,7 @@ class Iterate:
         self.objective, self.a = objective, a
         self.solve = objective.model.solver(a)
         self.u = self.solve(objective.load)
-        self.residual = -objective.data
-        self.residual[objective.model.interior] += self.u
+        self.residual = objective.model.extend(self.u) - objective.data
         self.roughness = objective.root @ a
         self.value = (self.residual @ (objective.mass @ self.residual) + self.roughness @ self.roughness) / 2
 
@@ -60,7 +73,7 @@ class Iterate:
 
     @cached_property
     def adjoint(self) -> Array:
-        return self.solve(adjoint_load(self.objective.mass, self.residual)[self.objective.model.interior])
+        return self.solve(self.objective.model.restrict(adjoint_load(self.objective.mass, self.residual)))
 
     @cached_property
     def adjoint_coupling(self) -> Matrix:
@@ -72,8 +85,8 @@ class Iterate:
 
     def hessian(self, step: Array, exact: bool) -> Array:
         """Gauss-Newton's C' K^-1 M K^-1 C + gamma B'B, or the exact Hessian, applied to a step."""
-        state_step = self.solve(self.coupling @ step)
-        load, product = self.objective.state_mass @ state_step, self.objective.penalty @ step
+        model, state_step = self.objective.model, self.solve(self.coupling @ step)
+        load, product = model.restrict(self.objective.mass @ model.extend(state_step)), self.objective.penalty @ step
         if exact:
             load += self.adjoint_coupling @ step
             product += self.adjoint_coupling.T @ state_step
@@ -84,7 +97,12 @@ class Iterate:
         objective, order = self.objective, self.objective.elimination_order
         K, C, M = objective.model.stiffness(self.a), self.coupling, objective.state_mass
         R = objective.penalty + sparse.diags_array(diagonal + RIDGE * objective.penalty.diagonal())
-        kkt = sparse.block_array([[K, None, C], [M, K, None], [None, C.T, R]], format="csr")
-        factors = factorise(kkt[order][:, order], "NATURAL")
-        padding, position = np.zeros(2 * len(self.u)), np.argsort(order)[2 * len(self.u) :]
+        m = Matrix(objective.model.moments[objective.model.interior])  # M - m m' is the mass of mean-free states
+        one = sparse.eye_array(m.shape[1])
+        blocks = [[K, None, None, C], [M, K, m, None], [m.T, None, one, None], [None, C.T, None, R]]
+        try:
+            factors = factorise(sparse.block_array(blocks, format="csr")[order][:, order], "NATURAL")
+        except RuntimeError:
+            raise NotConvergedError("no minimiser: the data do not determine the coefficient", self.a) from None
+        padding, position = np.zeros(len(order) - len(self.a)), np.argsort(order)[-len(self.a) :]
         return lambda load: factors.solve(np.concatenate([padding, load])[order])[position]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from refschemes.fem.least_squares import Iterate
+from refschemes.fem.objective import Point
 from refschemes.fields import Array
 
 Operator = Callable[[Array], Array]
@@ -14,7 +14,7 @@ class NewtonSystem:
     inverse: Operator | None = None
     diagonal: Array  # the one that `inverse` was made with
 
-    def solve(self, point: Iterate, diagonal: Array, load: Array, exact: bool) -> Array:
+    def solve(self, point: Point, diagonal: Array, load: Array, exact: bool) -> Array:
         """(Hessian + diagonal)^-1 load, or at least a direction of descent."""
 
         def matrix(step: Array) -> Array:

@@ -19,7 +19,7 @@ def solve(name: str, problem_file: Path, solution_file: Path) -> None:
     """Solve one problem with the reference."""
     from ratecheck.running.protocol import read_problem, write_record
     from ratecheck.schemes import find_scheme
-    from refschemes import NotConvergedError
+    from refschemes import InvalidProblemError, NotConvergedError
 
     scheme = find_scheme(name)
     if solution_file.exists() and solution_file.samefile(problem_file):
@@ -28,6 +28,8 @@ def solve(name: str, problem_file: Path, solution_file: Path) -> None:
     shared.prepare_folder(solution_file.resolve().parent)
     try:
         write_record(solution_file, scheme.reference(problem), **echo)
+    except InvalidProblemError as cause:
+        raise InputError(f"{problem_file}: {cause}.") from None
     except NotConvergedError as cause:
         raise click.ClickException(f"{cause}. Nothing was written.") from None
 

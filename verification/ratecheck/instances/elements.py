@@ -1,4 +1,4 @@
-"""Piecewise linear functions, by plain scikit-fem assembly and plain SciPy solves."""
+"""Piecewise polynomial functions, by plain scikit-fem assembly and plain SciPy solves."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -23,10 +23,16 @@ def diffusion(u: Any, v: Any, w: Any) -> Any:
 class Space:
     """V_h, and X_h as its functions that vanish on the boundary. A function is its nodal values."""
 
-    def __init__(self, mesh: skfem.Mesh) -> None:
-        self.mesh, self.basis = mesh, skfem.Basis(mesh, mesh.elem(), intorder=5)
-        self.boundary, self.interior = mesh.boundary_nodes(), mesh.interior_nodes()
-        self.quadrature_points = np.asarray(self.basis.global_coordinates())
+    def __init__(self, mesh: skfem.Mesh, degree: int = 1, intorder: int = 5) -> None:
+        element = {1: mesh.elem, 2: skfem.ElementTriP2, 3: skfem.ElementTriP3}[degree]()
+        self.mesh, self.basis, self.intorder = mesh, skfem.Basis(mesh, element, intorder=intorder), intorder
+        self.boundary = np.unique(self.basis.get_dofs().all())
+        self.interior = self.basis.complement_dofs(self.boundary)
+        self.nodes, self.quadrature_points = self.basis.doflocs, np.asarray(self.basis.global_coordinates())
+
+    @cached_property
+    def rim(self) -> skfem.FacetBasis:
+        return skfem.FacetBasis(self.mesh, self.basis.elem, intorder=self.intorder)
 
     @cached_property
     def mass(self) -> Any:
@@ -39,9 +45,24 @@ class Space:
     def stiffness(self, a: Array) -> Any:
         return diffusion.assemble(self.basis, a=a)
 
-    def state(self, a: Array, load: Array) -> Array:
-        """(3.17)"""
-        return skfem.solve(*skfem.condense(self.stiffness(a), load, D=self.boundary))
+    def solve(self, stiffness: Any, load: Array, neumann: bool = False) -> Array:
+        """With u = 0 on the boundary or, if `neumann`, with mean 0 and tested by functions of mean 0."""
+        if not neumann:
+            return skfem.solve(*skfem.condense(stiffness, load, D=self.boundary))
+        volumes = self.mass @ self.basis.ones()
+        u = skfem.solve(*skfem.condense(stiffness, load - volumes * load.sum() / volumes.sum(), D=np.array([0])))
+        return u - self.mean(u)
+
+    def mean(self, values: Array) -> float:
+        return float((self.mass @ values).sum() / self.basis.dx.sum())
+
+    def rim_load(self, samples: Array) -> Array:
+        return skfem.LinearForm(lambda v, _: samples * v).assemble(self.rim)
+
+    def gradient_load(self, function: Function, weight: Array | float = 1) -> Array:
+        """(weight grad function, grad v)"""
+        samples = weight * function.gradient(self.quadrature_points)
+        return skfem.LinearForm(lambda v, _: dot(samples, grad(v))).assemble(self.basis)
 
     def load(self, function: Callable[[Array], Array]) -> Array:
         values = function(self.quadrature_points)
@@ -51,7 +72,7 @@ class Space:
         """The L2 projection onto V_h, or onto X_h."""
         nodes = self.interior if zero_boundary else np.arange(self.basis.N)
         matrix, projection = self.mass[nodes][:, nodes], self.basis.zeros()
-        jacobi = diags_array(1 / matrix.diagonal())  # with it, the mass matrix has condition at most d + 2
+        jacobi = diags_array(1 / matrix.diagonal())  # with it, the condition does not depend on the mesh
         projection[nodes], _ = cg(matrix, self.load(function)[nodes], rtol=1e-15, M=jacobi)
         return projection
 
@@ -62,6 +83,9 @@ class Space:
     def gradient_error(self, exact: Function, values: Array) -> Array:
         difference = exact.gradient(self.quadrature_points) - self.basis.interpolate(values).grad
         return np.linalg.norm(difference, axis=0)
+
+    def h1_error(self, exact: Function, values: Array) -> float:
+        return self.norm(np.hypot(self.error(exact, values), self.gradient_error(exact, values)))
 
     def integral(self, samples: Array) -> float:
         return float(np.sum(samples * self.basis.dx))

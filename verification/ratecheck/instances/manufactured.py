@@ -54,6 +54,9 @@ class DiffusionSolution:
         a, u = self.a.expression, self.u.expression
         return Function(-sum((a * u.diff(v)).diff(v) for v in self.variables), self.variables)
 
+    def flux(self, points: Array, normals: Array) -> Array:
+        return self.a(points) * np.sum(self.u.gradient(points) * normals, axis=0)
+
     def weight(self, points: Array) -> Array:
         """a |grad u|^2 + f u, of the positivity condition (2.13)."""
         return self.a(points) * np.sum(self.u.gradient(points) ** 2, axis=0) + self.f(points) * self.u(points)

@@ -1,4 +1,4 @@
-"""Meshes of the unit interval, square and cube, and of an L."""
+"""Meshes of the unit interval, square and cube, of an L and of the unit disc."""
 
 import numpy as np
 import skfem
@@ -27,6 +27,11 @@ def square_around_origin(n: int) -> skfem.Mesh:
 def l_shape(n: int) -> skfem.Mesh:
     """(-1, 1)^2 without its third quadrant."""
     return square_around_origin(n).restrict(lambda centre: (centre[0] > 0) | (centre[1] > 0))
+
+
+def disc(n: int) -> skfem.Mesh:
+    """n, a power of 2, is the number of cells along a radius."""
+    return skfem.MeshTri1.init_circle(n.bit_length() - 1)
 
 
 def oriented_cells(mesh: skfem.Mesh) -> np.ndarray:

@@ -52,10 +52,11 @@ class MutantLabs:
 
     def __init__(self, seed: int, ladder: Ladder = "full") -> None:
         self.seed, self.ladder = seed, ladder
-        self.labs: dict[Mutant | None, Lab] = {None: Lab(None, seed, ladder)}
+        self.labs: dict[tuple[str | None, Mutant | None], Lab] = {}
 
     def evaluate(self, claim: Claim, mutant: Mutant) -> Entry:
-        if mutant.fault and mutant not in self.labs:
-            faulty = mutant.seeded_in(find_scheme(str(claim.scheme_name)).reference)
-            self.labs[mutant] = Lab(calling(faulty), self.seed, self.ladder)
-        return evaluate(replace(claim, **mutant.changes), self.labs[mutant if mutant.fault else None])
+        key = claim.scheme_name, mutant if mutant.fault else None
+        if key not in self.labs:
+            faulty = mutant.fault and calling(mutant.seeded_in(find_scheme(str(claim.scheme_name)).reference))
+            self.labs[key] = Lab(faulty, self.seed, self.ladder)
+        return evaluate(replace(claim, **mutant.changes), self.labs[key])

@@ -7,10 +7,10 @@ import numpy as np
 from sympy import Abs, Rational, pi, sin
 
 from ratecheck.claims import RateClaim, Study, Trial, restated
+from ratecheck.instances.diffusion_problems import SOLUTIONS
 from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import Function, x
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
-from ratecheck.instances.tikhonov_problems import SOLUTIONS
 from refschemes.fields import Array
 
 Operator = Callable[[Space, Function], Array]

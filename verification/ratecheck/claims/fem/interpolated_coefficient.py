@@ -7,10 +7,10 @@ import skfem
 from sympy import Rational, S, atan2, cos, pi
 
 from ratecheck.claims import RateClaim, Study, Trial, restated
+from ratecheck.instances.diffusion_problems import SOLUTIONS
 from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import DiffusionSolution, x, y
 from ratecheck.instances.meshes import l_shape, uniform_mesh
-from ratecheck.instances.tikhonov_problems import SOLUTIONS
 
 COVERS = ["survey/Lemma 3.1"]
 # The corner's harmonic function times a cut-off that is flat at the corner, so f is bounded.
@@ -22,7 +22,7 @@ def measure(
     trial: Trial, n: int, exact: DiffusionSolution, mesh: Callable[[int], skfem.Mesh], shift: float
 ) -> dict[str, float]:
     space = Space(mesh(n))
-    u = space.state(exact.a(space.mesh.p + shift / n), space.load(exact.f))
+    u = space.solve(space.stiffness(exact.a(space.mesh.p + shift / n)), space.load(exact.f))
     return {"h": 1 / n, "state error": space.norm(space.error(exact.u, u))}
 
 

@@ -1,39 +1,51 @@
-"""Lemma 3.2 and Theorem 3.4, with the parameters of Remark 3.4, over three decades of noise."""
+"""Lemma 3.2 and Theorem 3.4, with the parameters of Remark 3.4."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial
-from ratecheck.claims.fem import tikhonov_mutants as bugs
-from ratecheck.claims.fem.tikhonov_optimality import compare_with_minimiser, gap_claim, solved
+from ratecheck.claims.fem import mutants as bugs
+from ratecheck.claims.fem.optimality import compare_with_minimiser, gap_claim, solved
+from ratecheck.claims.fem.tikhonov_optimality import COVERS
+from ratecheck.instances.diffusion_problems import (
+    ON_THE_DISC,
+    SOLUTIONS,
+    tikhonov_problem,
+    white_noise,
+    with_noise,
+    worst_noise,
+)
 from ratecheck.instances.elements import Space
-from ratecheck.instances.meshes import uniform_mesh
-from ratecheck.instances.tikhonov_objective import Evaluation
-from ratecheck.instances.tikhonov_problems import SOLUTIONS, noisy_problem, white_noise, worst_noise
+from ratecheck.instances.manufactured import DiffusionSolution
+from ratecheck.instances.meshes import disc, uniform_mesh
 
 PARAMETERS = "h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box [0.5, 5]"
-FINEST_CERTIFIED = {1: 1024, 2: 48}  # beyond, the checker's plain solves lose digits (1D) or take too long (2D)
 
 
-def measure(trial: Trial, n: int, dim: int, worst: bool = False) -> dict[str, float]:
-    space, exact, delta = Space(uniform_mesh(dim, n)), SOLUTIONS[dim], 4 / n**2
-    problem = noisy_problem(space, delta, 0.01 * delta**2, worst_noise if worst else white_noise(trial.rng))
-    found = solved(trial, space, problem)
-    interpolant = Evaluation(space, problem, exact.a(space.mesh.p))
+def measure(
+    trial: Trial, n: int, exact: DiffusionSolution, mesh: Callable[[int], Any], worst: bool = False
+) -> dict[str, float]:
+    space, delta = Space(mesh(n)), 4 / n**2
+    clean = tikhonov_problem(space, exact, 0.01 * delta**2)
+    objective = with_noise(clean, exact, delta, worst_noise if worst else white_noise(trial.rng))
+    found, interpolant = objective.at(solved(trial, objective)), objective.at(exact.a(space.nodes))
     error, points = space.error(exact.a, found.a), space.quadrature_points
-    weight, distance = exact.weight(points), np.minimum(points, 1 - points).min(axis=0)
-    optimality = compare_with_minimiser(trial, found) if n <= FINEST_CERTIFIED[dim] else {}
-    return optimality | {
+    weight = exact.weight(points)
+    distance = 1 - np.hypot(*points) if mesh is disc else np.minimum(points, 1 - points).min(axis=0)
+    inside = distance > 1e-12  # in 3D some quadrature points lie on faces
+    return {
         "delta": delta,
         "coefficient error": space.norm(error),
         "weighted error": space.integral((error / exact.a(points)) ** 2 * weight),
         "state error": space.norm(space.error(exact.u, found.u)),
-        "scaled gradient": problem.gamma**0.5 * space.seminorm(found.a),
+        "scaled gradient": objective.gamma**0.5 * space.seminorm(found.a),
         "objective over the interpolant's": found.value / interpolant.value,
-        "c0 of PC(0)": weight.min(),
-        "c0 of PC(2)": (weight / distance**2).min(),
+        **{f"c0 of PC({beta})": np.min(weight[inside] / distance[inside] ** beta) for beta in (0, 2, 4)},
+        **compare_with_minimiser(trial, objective, found.a),
     }
 
 
@@ -41,14 +53,13 @@ def positivity(beta: int) -> Premise:
     return Premise(f"PC({beta}) holds with c0 = 1", lambda table: table[f"c0 of PC({beta})"].min() >= 1)
 
 
-def white_noise_claims(study: Study, beta: int) -> list[Claim]:
-    rate = partial(RateClaim, study=study, x="delta", role="as_printed", floor=0)
+def theorem_claims(study: Study, beta: int) -> list[Claim]:
+    rate = partial(RateClaim, study=study, x="delta", role="as_printed", floor=0, covers=["survey/Theorem 3.4"])
     exponent = Fraction(1, 4 * (1 + beta))
     return [
         rate(
             id=f"{study.name}.coefficient_error",
             statement=f"Under PC({beta}) the L2 error of the coefficient is O(delta^({exponent})).",
-            covers=["survey/Theorem 3.4"],
             error="coefficient error",
             order=float(exponent),
             premises=[positivity(beta)],
@@ -57,15 +68,22 @@ def white_noise_claims(study: Study, beta: int) -> list[Claim]:
         rate(
             id=f"{study.name}.weighted_error",
             statement="The squared relative error, weighted by a |grad u|^2 + f u, integrates to O(delta^(1/2)).",
-            covers=["survey/Theorem 3.4"],
             error="weighted error",
             order=1 / 2,
             mutants=[bugs.ADJOINT_SIGN],
         ),
+        gap_claim(
+            id=f"{study.name}.minimiser", covers=COVERS, study=study, mutants=[bugs.LINEAR_GAMMA, bugs.EARLY_STOP]
+        ),
+    ]
+
+
+def lemma_claims(study: Study) -> list[Claim]:
+    rate = partial(RateClaim, study=study, x="delta", role="as_printed", floor=0, covers=["survey/Lemma 3.2"])
+    return [
         rate(
             id=f"{study.name}.state_error",
             statement="The L2 error of the minimiser's state is O(delta).",
-            covers=["survey/Lemma 3.2"],
             error="state error",
             order=1,
             margin=0.2,
@@ -74,13 +92,11 @@ def white_noise_claims(study: Study, beta: int) -> list[Claim]:
         rate(
             id=f"{study.name}.gradient_bound",
             statement="gamma^(1/2) |grad a| is O(delta): the minimiser's gradient stays bounded in L2.",
-            covers=["survey/Lemma 3.2"],
             error="scaled gradient",
             order=1,
             margin=0.2,
             mutants=[bugs.EUCLIDEAN_MISFIT],
         ),
-        gap_claim(id=f"{study.name}.minimiser", study=study, mutants=[bugs.LINEAR_GAMMA, bugs.EARLY_STOP]),
         BoundClaim(
             id=f"{study.name}.beats_interpolant",
             statement="The minimiser's objective is at most that of the interpolated true coefficient.",
@@ -94,27 +110,41 @@ def white_noise_claims(study: Study, beta: int) -> list[Claim]:
     ]
 
 
-INTERVAL = Study(
-    "fem.tikhonov.1d.white_noise",
-    partial(measure, dim=1),
-    levels=[16, 32, 64, 128, 256, 512, 1024, 2048],
-    short=5,
-    replicates=6,
-    scheme="tikhonov",
-    instance=f"{SOLUTIONS[1]} on the unit interval; white noise; {PARAMETERS}",
+def white(name: str, domain: str, exact: DiffusionSolution, mesh: Callable[[int], Any], **ladder: Any) -> Study:
+    instance = f"{exact} on the unit {domain}; white noise; {PARAMETERS}"
+    measured = partial(measure, exact=exact, mesh=mesh)
+    return Study(f"fem.tikhonov.{name}", measured, instance=instance, scheme="tikhonov", **ladder)
+
+
+LINE, PLANE, SOLID = (partial(uniform_mesh, dim) for dim in (1, 2, 3))
+INTERVAL = white(
+    "1d.white_noise", "interval", SOLUTIONS[1], LINE, levels=[2**k for k in range(4, 12)], short=5, replicates=6
 )
-SQUARE = Study(
-    "fem.tikhonov.2d.white_noise",
-    partial(measure, dim=2),
+# A draw on a fine mesh averages over many nodes by itself, and needs no replicates.
+SQUARE = white(
+    "2d.white_noise",
+    "square",
+    SOLUTIONS[2],
+    PLANE,
     levels=[8, 12, 16, 24, 32, 48, 64, 128, 256],
     short=6,
-    replicates=lambda n: 3 if n <= 32 else 1,  # a draw on a fine mesh averages over many nodes by itself
-    scheme="tikhonov",
-    instance=f"{SOLUTIONS[2]} on the unit square; white noise; {PARAMETERS}",
+    replicates=lambda n: 3 if n <= 32 else 1,
+)
+DISC = white(
+    "2d.disc", "disc", ON_THE_DISC, disc, levels=[4, 8, 16, 32, 64], short=4, replicates=lambda n: 4 if n <= 16 else 1
+)
+CUBE = white(
+    "3d.white_noise",
+    "cube",
+    SOLUTIONS[3],
+    SOLID,
+    levels=[4, 6, 8, 11, 16],
+    short=4,
+    replicates=lambda n: 3 if n <= 8 else 1,
 )
 WORST = Study(
     "fem.tikhonov.1d.worst_noise",
-    partial(measure, dim=1, worst=True),
+    partial(measure, exact=SOLUTIONS[1], mesh=LINE, worst=True),
     levels=[32, 45, 64, 90, 128, 181, 256, 512, 1024, 2048],
     short=7,
     scheme="tikhonov",
@@ -122,9 +152,13 @@ WORST = Study(
 )
 
 CLAIMS = [
-    *white_noise_claims(INTERVAL, beta=0),
-    *white_noise_claims(SQUARE, beta=2),
-    gap_claim(id=f"{WORST.name}.minimiser", study=WORST, mutants=bugs.GROSS),
+    *theorem_claims(INTERVAL, beta=0),
+    *lemma_claims(INTERVAL),
+    *theorem_claims(SQUARE, beta=2),
+    *lemma_claims(SQUARE),
+    *theorem_claims(DISC, beta=0),
+    *theorem_claims(CUBE, beta=4),  # this state's gradient vanishes to second order at the cube's corners
+    gap_claim(id=f"{WORST.name}.minimiser", covers=COVERS, study=WORST, mutants=bugs.GROSS),
     RateClaim(
         id=f"{WORST.name}.sharp_coefficient_error",
         statement="Under the worst noise the coefficient error has order exactly 1/3, where 1/4 is proven: "

@@ -1,4 +1,4 @@
-"""Plausible mistakes in an implementation of `tikhonov`."""
+"""Plausible mistakes in an implementation of the minimising schemes."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,16 +11,16 @@ from ratecheck.claims import Mutant, altered_problem, swapped
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import MESH_TYPES
 from ratecheck.schemes import Implementation
-from refschemes.fem import TikhonovProblem, jin_zhou, least_squares
+from refschemes.fem import TikhonovProblem, equation_error, identification, least_squares
 from refschemes.fields import Array
 
 
 def five_quasi_newton_steps(objective: Any, lower: float, upper: float, start: float) -> Array:
     def value_and_gradient(a: Array) -> tuple[float, Array]:
-        point = least_squares.Iterate(objective, a)
+        point = objective.at(a)
         return point.value, point.gradient
 
-    a = np.full(len(objective.data), start)
+    a = np.full(objective.size, start)
     bounds = [(lower, upper)] * len(a)
     return minimize(value_and_gradient, a, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 5}).x
 
@@ -34,12 +34,12 @@ def source_with_lumped_load(problem: TikhonovProblem) -> dict[str, Array]:
     return {"source": sparse.linalg.spsolve(mass, lumped(mass) @ problem.source)}
 
 
-def without_box(problem: TikhonovProblem) -> dict[str, float]:
+def without_box(problem: Any) -> dict[str, float]:
     return {"lower": problem.lower / 10, "upper": problem.upper * 10}
 
 
-def clip_afterwards(solve: Implementation, problem: TikhonovProblem) -> dict[str, Array]:
-    free = solve(replace(problem, **without_box(problem)))  # type: ignore[arg-type]
+def clip_afterwards(solve: Implementation, problem: Any) -> dict[str, Array]:
+    free = solve(replace(problem, **without_box(problem)))
     return {"coefficient": np.clip(free.coefficient, problem.lower, problem.upper)}
 
 
@@ -52,7 +52,7 @@ EUCLIDEAN_MISFIT = swapped(
 )
 ADJOINT_SIGN = swapped("adjoint sign", least_squares, adjoint_load=lambda mass, residual: -mass @ residual)
 ADJOINT_WITHOUT_MASS = swapped("adjoint without M", least_squares, adjoint_load=lambda _, residual: residual)
-EARLY_STOP = swapped("5 L-BFGS steps", jin_zhou, minimise=five_quasi_newton_steps)
+EARLY_STOP = swapped("5 L-BFGS steps", identification, minimise=five_quasi_newton_steps)
 GROSS = [
     LINEAR_GAMMA,
     VANISHING_GAMMA,
@@ -63,11 +63,9 @@ GROSS = [
     EARLY_STOP,
 ]
 
-SUBTLE = [
-    altered_problem("gamma 10% too large", lambda problem: {"gamma": 1.1 * problem.gamma}),
-    altered_problem("lumped load", source_with_lumped_load),
-    swapped("lumped misfit", least_squares, misfit_matrix=lambda model: lumped(model.mass)),
-]
+LARGER_GAMMA = altered_problem("gamma 10% too large", lambda problem: {"gamma": 1.1 * problem.gamma})
+LUMPED_MISFIT = swapped("lumped misfit", least_squares, misfit_matrix=lambda model: lumped(model.mass))
+SUBTLE = [LARGER_GAMMA, altered_problem("lumped load", source_with_lumped_load), LUMPED_MISFIT]
 FULL_NORM_PENALTY = swapped(
     "full H1 norm as penalty",
     least_squares,
@@ -82,3 +80,10 @@ EQUAL_CELLS = swapped(
 )
 BOX_IGNORED = altered_problem("box ignored", without_box)
 CLIPPED_AFTERWARDS = Mutant("box applied after solving", clip_afterwards)
+BOX_BUGS = [BOX_IGNORED, CLIPPED_AFTERWARDS]
+
+AVERAGED_FLUX = altered_problem(
+    "flux constant on facets", lambda p: {"flux": 0 * p.flux + p.flux.mean(axis=1)[:, None]}
+)
+SOURCE_SIGN = altered_problem("source with the opposite sign", lambda problem: {"source": -problem.source})
+UNWEIGHTED_RIM = swapped("boundary term as a plain sum", equation_error, boundary_weights=lambda b: np.ones(b.dx.size))

@@ -1,0 +1,36 @@
+"""Finite element functions at quadrature points, as sparse matrices. Every form here is a product of these."""
+
+from typing import TypeAlias
+
+import numpy as np
+import skfem
+from scipy import sparse
+from scipy.sparse.linalg import SuperLU, splu
+
+from refschemes.fields import Array
+
+Matrix: TypeAlias = sparse.csr_array
+
+
+def values(basis: skfem.AbstractBasis) -> Matrix:
+    """Nodal values -> the value at each point, cell by cell."""
+    return _matrix(basis, np.array([np.asarray(shape)[None] for (shape,) in basis.basis]))
+
+
+def gradients(basis: skfem.AbstractBasis) -> Matrix:
+    """Nodal values -> the derivative along x at each point, then along y, then along z."""
+    return _matrix(basis, np.array([shape.grad for (shape,) in basis.basis]))
+
+
+def _matrix(basis: skfem.AbstractBasis, samples: Array) -> Matrix:  # [shape function, component, cell, point]
+    rows, columns = np.broadcast_arrays(
+        np.arange(samples[0].size).reshape(samples.shape[1:]), basis.element_dofs[:, None, :, None]
+    )
+    matrix = Matrix((samples.ravel(), (rows.ravel(), columns.ravel())), (samples[0].size, basis.N))
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def factorise(matrix: Matrix, ordering: str = "MMD_AT_PLUS_A") -> SuperLU:
+    """LU without pivoting, for matrices whose leading blocks are all regular."""
+    return splu(matrix.tocsc(), permc_spec=ordering, diag_pivot_thresh=0, options={"SymmetricMode": True})

@@ -1,0 +1,63 @@
+"""The hypothesis of every theorem here that no rate can test: the coefficient is a minimiser."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ratecheck.claims import BoundClaim, Mutant, Premise, Study, Trial
+from ratecheck.errors import RefutedError, UndecidedError
+from ratecheck.instances.diffusion_problems import Objective
+from ratecheck.instances.output_least_squares import feasible
+from ratecheck.schemes import find_scheme
+from refschemes.fields import Array
+
+GAP = "relative objective gap"
+GAP_LIMIT = 1e-5
+CERTIFIED = 1e-8  # the relative decrease that may remain at the minimiser that others are compared with
+STATEMENT = "The coefficient is feasible, and its objective is within 1e-5 of that of a certified minimiser."
+ACTIVE = Premise("the box is active", lambda table: table["nodes on a bound"].min() > 0)
+# Nodes, by dimension. Beyond, the checker's plain solves lose digits (1D) or take too long.
+MOST_CERTIFIED = {1: 1025, 2: 2401, 3: 729}
+gap_claim = partial(BoundClaim, statement=STATEMENT, role="as_printed", quantity=GAP, limit=GAP_LIMIT)
+
+
+def solved(trial: Trial, objective: Objective) -> Array:
+    return feasible(objective.problem, trial.solve(objective.problem).coefficient)
+
+
+def compare_with_minimiser(trial: Trial, objective: Objective, a: Array) -> dict[str, float]:
+    problem, is_reference = objective.problem, trial.lab.solver is None
+    if len(problem.data) > MOST_CERTIFIED[problem.points.shape[1]]:
+        return {}
+    found = objective.at(a)
+    best = found if is_reference else objective.at(find_scheme(str(trial.scheme)).reference(problem).coefficient)
+    remaining = best.remaining_decrease()
+    if not remaining <= CERTIFIED:
+        ending = RefutedError if is_reference else UndecidedError
+        raise ending(f"The reference's minimiser is not certified: {remaining:.2g} of its objective remains.")
+    return {
+        GAP: found.value / best.value - 1 + remaining,
+        "nodes on a bound": float(np.isin(best.a, [problem.lower, problem.upper]).sum()),
+    }
+
+
+def minimiser_claim(
+    id_: str,
+    covers: Sequence[str],
+    pose: Callable[[Trial, Any], Objective],
+    levels: Sequence[int],
+    instance: str,
+    mutants: Sequence[Mutant],
+) -> BoundClaim:
+    """The id starts with "fem.SCHEME", and ends in "active_box" if that is a premise."""
+
+    def measure(trial: Trial, n: int) -> dict[str, float]:
+        objective = pose(trial, n)
+        return compare_with_minimiser(trial, objective, solved(trial, objective))
+
+    study = Study(id_, measure, levels, f"{instance}; n = {list(levels)}", short=2, scheme=id_.split(".")[1])
+    return gap_claim(
+        id=id_, covers=covers, study=study, premises=[ACTIVE] * id_.endswith("active_box"), mutants=mutants
+    )

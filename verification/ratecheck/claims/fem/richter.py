@@ -1,0 +1,91 @@
+"""Richter's upwind scheme has order 1 under (3.20)."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sympy import Rational
+
+from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, altered_problem, swapped
+from ratecheck.claims.fem import mutants as bugs
+from ratecheck.instances.diffusion_problems import OBLIQUE, WAVE_2D
+from ratecheck.instances.manufactured import DiffusionSolution, Function, x, y
+from refschemes.fem import RichterProblem, upwind
+from refschemes.fields import Array
+
+COVERS = ["survey/(3.20)"]
+HALF = Rational(1, 2)
+CROSS_FLOW = DiffusionSolution(WAVE_2D + x * y, OBLIQUE.u.expression, dim=2)
+SPRING = DiffusionSolution(WAVE_2D + x * y, ((x - HALF) ** 2 + (y - HALF) ** 2) / 2 + x**3 / 20, dim=2)
+CONDITION = Premise("(3.20) holds with the infimum above 1/2", lambda table: table["(3.20)"].min() > 1 / 2)
+
+
+def half_curvature(u: Array, h: float, central: Any = upwind.differences) -> tuple[Array, Array]:
+    speeds, curvatures = central(u, h)
+    return speeds, curvatures / 2
+
+
+def forward_differences(u: Array, h: float, central: Any = upwind.differences) -> tuple[Array, Array]:
+    speeds, curvatures = central(u, h)
+    return speeds + curvatures[:2] / 2, curvatures
+
+
+HALF_LAPLACIAN = swapped("half the Laplacian", upwind, differences=half_curvature)
+FORWARD = swapped("forward differences of u", upwind, differences=forward_differences)
+STEP_OFF = altered_problem("step taken as 1/(n+1)", lambda problem: {"step": problem.step / (1 + problem.step)})
+
+
+def measure(trial: Trial, n: int, exact: DiffusionSolution) -> dict[str, float]:
+    padded = np.mgrid[-1 : n + 2, -1 : n + 2] / n
+    grid, u = padded[:, 1:-1, 1:-1], exact.u(padded)
+    gradient = exact.u.gradient(grid)
+    entering = np.any((grid == 0) & (gradient > 0) | (grid == 1) & (gradient < 0), axis=0)
+    problem = RichterProblem(u, exact.f(grid), np.where(entering, exact.a(grid), 0), 1 / n)
+    a = trial.solve(problem).coefficient
+    laplacian = Function(exact.u.expression.diff(x, 2) + exact.u.expression.diff(y, 2), (x, y))(grid)
+    return {
+        "h": 1 / n,
+        "error": np.abs(a - exact.a(grid)).max(),
+        "(3.20)": np.maximum(np.hypot(*gradient), laplacian).min(),
+        "residual": np.abs(np.where(entering, a - problem.inflow, transport(u, a, 1 / n) + problem.source)).max(),
+    }
+
+
+def transport(u: Array, a: Array, h: float) -> Array:
+    total = np.zeros_like(a)
+    for axis in (0, 1):
+        speed = np.gradient(u, h, axis=axis)[1:-1, 1:-1]
+        curvature = (np.roll(u, 1, axis) - 2 * u + np.roll(u, -1, axis))[1:-1, 1:-1] / h**2
+        total += speed * np.where(speed > 0, a - np.roll(a, 1, axis), np.roll(a, -1, axis) - a) / h + curvature * a
+    return total
+
+
+def claims_for(name: str, exact: DiffusionSolution) -> Iterator[Claim]:
+    instance = f"{exact} on the unit square; a given where grad u points inward; maximum norm"
+    levels = [16, 32, 64, 128, 256, 512]
+    study = Study(f"fem.richter.{name}", partial(measure, exact=exact), levels, instance, short=4, scheme="richter")
+    yield RateClaim(
+        id=f"{study.name}.coefficient_error",
+        statement="With a given on the inflow boundary, where du/dn < 0, the upwind scheme has order 1.",
+        covers=COVERS,
+        role="corrected",
+        study=study,
+        order=1,
+        sharp=True,
+        premises=[CONDITION],
+        mutants=[bugs.SOURCE_SIGN, HALF_LAPLACIAN],
+    )
+    yield BoundClaim(
+        id=f"{study.name}.solves_the_system",
+        statement="The coefficient satisfies the difference equations and the inflow condition.",
+        covers=COVERS,
+        role="corrected",
+        study=study,
+        quantity="residual",
+        limit=1e-7,
+        mutants=[FORWARD, STEP_OFF],
+    )
+
+
+CLAIMS = [*claims_for("cross_flow", CROSS_FLOW), *claims_for("critical_point", SPRING)]

@@ -1,0 +1,137 @@
+"""Theorem 3.2. Its hypothesis (3.14) is vacuous with zero flux, so it is checked on two repairs."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ratecheck.claims import Claim, Premise, RateClaim, Study, Trial, restated
+from ratecheck.claims.fem import mutants as bugs
+from ratecheck.claims.fem.optimality import compare_with_minimiser, gap_claim, minimiser_claim, solved
+from ratecheck.instances.diffusion_problems import (
+    INSULATED,
+    OBLIQUE,
+    TIGHT,
+    WIDE,
+    Box,
+    wang_zou_problem,
+    white_noise,
+    with_noise,
+    worst_noise,
+)
+from ratecheck.instances.elements import Space
+from ratecheck.instances.manufactured import DiffusionSolution
+from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
+from ratecheck.instances.output_least_squares import Inversion
+
+COVERS = ["survey/Theorem 3.2"]
+PARAMETERS = "h = 1/n, delta = h^2, gamma = 0.01 delta^2"
+WITH_FLUX = [
+    Premise("(3.14) holds with c0 = 5", lambda table: table["c0 of (3.14)"].max() <= 5),
+    Premise("(2.6) holds: du/dx > 1/2", lambda table: table["least du/dx"].min() > 1 / 2),
+]
+WITHOUT_FLUX = [Premise("a |grad u|^2 + f u >= 1", lambda table: table["least weight"].min() >= 1)]
+
+
+def pose(trial: Trial, n: int, exact: DiffusionSolution, mesh: Any, worst: bool = False, box: Box = WIDE) -> Inversion:
+    clean = wang_zou_problem(Space(mesh), exact, 0.01 / n**4, box)
+    return with_noise(clean, exact, 1 / n**2, worst_noise if worst else white_noise(trial.rng))
+
+
+def measure(trial: Trial, n: int, exact: DiffusionSolution, worst: bool) -> dict[str, float]:
+    objective = pose(trial, n, exact, uniform_mesh(exact.dim, n), worst)
+    space, a = objective.states, solved(trial, objective)
+    points, error = space.quadrature_points, space.error(exact.a, a)
+    gradient = exact.u.gradient(points)
+    return {
+        "delta": 1 / n**2,
+        "coefficient error": space.norm(error),
+        "error weighted by grad u": space.norm(error * np.linalg.norm(gradient, axis=0)),
+        "c0 of (3.14)": np.max(exact.f(points) / np.sum(gradient**2, axis=0)),
+        "least du/dx": gradient[0].min(),
+        "least weight": exact.weight(points).min(),
+        **compare_with_minimiser(trial, objective, a),
+    }
+
+
+def rate_claims(name: str, exact: DiffusionSolution, levels: list[int], short: int, worst: bool) -> Iterator[Claim]:
+    insulated, noise = exact is INSULATED, "worst" if worst else "white"
+    study = Study(
+        f"fem.wang_zou.{name}.{noise}_noise",
+        partial(measure, exact=exact, worst=worst),
+        levels,
+        f"{exact} on (0, 1)^{exact.dim}; {noise} noise; {PARAMETERS}",
+        replicates=1 if worst else 5 if insulated else lambda n: 3 if n <= 32 else 1,
+        short=short,
+        scheme="wang_zou",
+    )
+    yield RateClaim(
+        id=f"{study.name}.coefficient_error",
+        statement="With zero flux, and a |grad u|^2 + f u >= c in place of (3.14), the L2 error is O(delta^(1/4))."
+        if insulated
+        else "With a flux that keeps grad u from vanishing, the error weighted by grad u is O(delta^(1/4)).",
+        covers=COVERS,
+        role="corrected",
+        study=study,
+        x="delta",
+        error="coefficient error" if insulated else "error weighted by grad u",
+        order=1 / 4,
+        floor=0,
+        premises=WITHOUT_FLUX if insulated else WITH_FLUX,
+        mutants=[bugs.ADJOINT_SIGN],
+    )
+    mutants = [bugs.LINEAR_GAMMA, bugs.LARGER_GAMMA, bugs.EARLY_STOP]
+    yield gap_claim(id=f"{study.name}.minimiser", covers=COVERS, role="corrected", study=study, mutants=mutants)
+
+
+def optimality_claim(name: str, exact: DiffusionSolution, levels: list[int], box: Box) -> Claim:
+    return minimiser_claim(
+        f"fem.wang_zou.{exact.dim}d.minimiser.{name}",
+        COVERS,
+        lambda trial, n: pose(trial, n, exact, irregular_mesh(exact.dim, n, trial.rng), box=box),
+        levels,
+        f"{exact}; irregular meshes; white noise; {PARAMETERS}; box {list(box)}",
+        bugs.BOX_BUGS if box == TIGHT else [bugs.AVERAGED_FLUX, bugs.LUMPED_MISFIT, bugs.EQUAL_CELLS],
+    )
+
+
+def least_c0(exact: DiffusionSolution) -> Study:
+    def measure(trial: Trial, c: float) -> dict[str, float]:
+        """(3.14), tested with exp(c u), bounds c0 from below."""
+        space = Space(uniform_mesh(exact.dim, 400 if exact.dim == 1 else 40))
+        points = space.quadrature_points
+        test = np.exp(c * (exact.u(points) - exact.u(points).max()))
+        slope = np.sum(exact.u.gradient(points) ** 2, axis=0)
+        return {"c": c, "1 / least c0": abs(space.integral(slope * test) / space.integral(exact.f(points) * test))}
+
+    return Study("fem.wang_zou.vacuous", measure, [2**k for k in range(3, 10)], f"{exact} on (0, 1)^{exact.dim}")
+
+
+CLAIMS = [
+    RateClaim(
+        id="fem.wang_zou.hypothesis_vacuous",
+        statement="With zero flux, testing the equation with exp(c u) turns (3.14) into c0 >= c min a for every c, "
+        "unless u is constant. So the printed theorem covers no other state.",
+        covers=COVERS,
+        role="counterexample",
+        study=least_c0(INSULATED),
+        x="c",
+        error="1 / least c0",
+        variable="n",
+        order=1,
+        sharp=True,
+        mutants=[restated("the same search with a flux", study=least_c0(OBLIQUE))],
+    ),
+    *(
+        claim
+        for worst in (False, True)
+        for ladder in [
+            ("1d.zero_flux", INSULATED, [2**k for k in range(5, 11)], 4),
+            ("2d.flux", OBLIQUE, [8, 12, 16, 24, 32, 48, 64], 6),
+        ]
+        for claim in rate_claims(*ladder, worst)
+    ),
+    optimality_claim("irregular_mesh", OBLIQUE, [6, 13], WIDE),
+    optimality_claim("active_box", OBLIQUE, [8, 16], TIGHT),
+]

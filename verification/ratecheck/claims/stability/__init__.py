@@ -1,0 +1,1 @@
+"""Survey Section 2: conditional stability."""

@@ -1,0 +1,128 @@
+"""The checker's own objectives (3.5), (3.12) and (3.16), and its certificate that a coefficient minimises one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import skfem
+from scipy.sparse import block_array
+from scipy.sparse.linalg import splu
+from skfem.helpers import dot, grad
+
+from ratecheck.errors import RefutedError
+from ratecheck.instances.amplification import most_amplified
+from ratecheck.instances.elements import Space
+from refschemes.fields import Array
+
+FEASIBILITY = 1e-7  # relative; interior-point codes relax their bounds by 1e-8
+Response = Callable[[Array, Array], tuple[Array, Array]]
+
+
+@skfem.BilinearForm
+def coupling(a: Any, v: Any, w: Any) -> Any:
+    return a * dot(grad(w.u), grad(v))
+
+
+def feasible(problem: Any, a: Array) -> Array:
+    clipped = np.clip(a, problem.lower, problem.upper)
+    node = np.abs(a - clipped).argmax()
+    if abs(a[node] - clipped[node]) > FEASIBILITY * clipped[node]:
+        box = f"[{problem.lower:g}, {problem.upper:g}]"
+        raise RefutedError(f"`coefficient` is {a[node]:.8g} at node {node}, outside the box {box}.")
+    return clipped
+
+
+class Certifiable(ABC):
+    """An objective at the coefficient a."""
+
+    problem: Any
+    a: Array
+    value: float
+
+    @abstractmethod
+    def gradient(self) -> Array: ...
+
+    @abstractmethod
+    def inverse_hessian(self, load: Array) -> Array: ...
+
+    def remaining_decrease(self) -> float:
+        """A bound on what the Gauss-Newton model can still gain inside the box, relative to the objective.
+
+        It is g' H^-1 g / 2, where g leaves out the parts of the gradient that press against a bound.
+        """
+        g = self.gradient()
+        g[(self.a <= self.problem.lower) & (g > 0) | (self.a >= self.problem.upper) & (g < 0)] = 0
+        return abs(float(g @ self.inverse_hessian(g))) / 2 / self.value
+
+
+@dataclass(frozen=True)
+class Inversion:
+    """A problem with `data`, `lower` and `upper`, and the forward model that goes with it."""
+
+    problem: Any
+    states: Space
+    coefficients: Space
+    load: Array
+    gamma: float
+    neumann: bool = False
+
+    def at(self, a: Array) -> "Evaluation":
+        return Evaluation(self, a)
+
+
+class Evaluation(Certifiable):
+    def __init__(self, inversion: Inversion, a: Array) -> None:
+        self.inversion, self.problem, self.a = inversion, inversion.problem, a
+        self.space, self.coefficients = inversion.states, inversion.coefficients
+        self.stiffness = self.space.stiffness(self.coefficients.basis.interpolate(a))
+        self.u = self.space.solve(self.stiffness, inversion.load, inversion.neumann)
+        misfit, roughness = self.space.nodal_norm(self.u - self.problem.data), self.coefficients.seminorm(a)
+        self.value = misfit**2 / 2 + inversion.gamma * roughness**2 / 2
+
+    def coupling(self) -> Any:
+        return coupling.assemble(self.coefficients.basis, self.space.basis, u=self.space.basis.interpolate(self.u))
+
+    def gradient(self) -> Array:
+        load = self.space.mass @ (self.u - self.problem.data)
+        adjoint = self.space.solve(self.stiffness, load, self.inversion.neumann)
+        return self.inversion.gamma * (self.coefficients.laplace @ self.a) - self.coupling().T @ adjoint
+
+    def inverse_hessian(self, load: Array) -> Array:
+        return self.linearisation()(np.zeros_like(self.u), load)[1]
+
+    def linearisation(self) -> Response:
+        """(change of data, load on a) -> the Gauss-Newton changes of (u, a)."""
+        space, neumann = self.space, self.inversion.neumann
+        free = np.arange(1, len(self.u)) if neumann else space.interior
+        K, M = (matrix[free][:, free] for matrix in (self.stiffness, space.mass))
+        C, R = self.coupling()[free], self.inversion.gamma * self.coefficients.laplace
+        factors = splu(block_array([[K, None, C], [M, K, None], [None, C.T, R]], format="csc"))
+
+        def solve(data_change: Array, load: Array) -> tuple[Array, Array]:
+            solved = factors.solve(np.r_[np.zeros(len(free)), (space.mass @ data_change)[free], load])
+            state_change = np.zeros_like(self.u)
+            state_change[free] = solved[: len(free)]
+            return state_change, solved[2 * len(free) :]
+
+        if not neumann:
+            return solve
+        shifted_u, shifted_a = solve(np.ones_like(self.u), np.zeros_like(self.a))
+
+        def with_mean_zero(data_change: Array, load: Array) -> tuple[Array, Array]:
+            """The state above is 0 at node 0, so it is fitted to the data plus its own mean."""
+            u, a = solve(data_change - space.mean(data_change), load)
+            mean = space.mean(u) / (1 - space.mean(shifted_u))
+            return u + mean * (shifted_u - 1), a + mean * shifted_a
+
+        return with_mean_zero
+
+    def worst_noise(self) -> Array:
+        """Of the scheme linearised here, in L2."""
+        respond, M = self.linearisation(), self.space.mass
+        return most_amplified(
+            lambda noise: respond(noise, 0 * self.a)[1],
+            lambda load: M @ respond(0 * self.u, load)[0],
+            norms=(M, self.coefficients.mass),
+        )
