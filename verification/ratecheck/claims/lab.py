@@ -41,14 +41,16 @@ class Trial:
         self.rng = np.random.default_rng([lab.seed, *label.encode()])
         self.values: Mapping[str, float] = {}
         self.problem: Record | None = None  # the last one posed
-        self.problem_id = ""
+        self.problem_id, self.solves = "", 0
         self.seconds = 0.0  # spent in the implementation
 
     def solve(self, problem: Record) -> Any:
         if self.scheme is None:
             raise TypeError("`Trial.solve` needs a study or claim that names its `scheme`")
         scheme, self.problem = find_scheme(self.scheme), problem
-        self.problem_id = str(ProblemId(scheme.name, self.lab.seed, self.lab.ladder, digest(self.label, problem)))
+        self.solves += 1  # two problems of one trial may differ by less than the digest sees
+        name = digest(f"{self.label}, solve {self.solves}", problem)
+        self.problem_id = str(ProblemId(scheme.name, self.lab.seed, self.lab.ladder, name))
         solver, copy = self.lab.solver or calling(scheme.reference), deepcopy(problem)
         started = time.perf_counter()
         try:

@@ -36,10 +36,11 @@ def measure(trial: Trial, n: int, exact: DiffusionSolution, parameters: Paramete
     objective = with_h1_noise(clean, exact, delta, worst_noise if worst else white_noise(trial.rng))
     a, size = solved(trial, objective), 1 / n + delta + gamma**0.5
     error = space.norm(space.error(exact.a, a))
-    values = {SIZE: size, "coefficient error": error, "bound over error": size**0.5 / error}
+    values = {SIZE: size, "coefficient error": error}
     values["least du/dx"] = exact.u.gradient(space.quadrature_points)[0].min()
     if worst:
-        return values | {"change by the noise": space.nodal_norm(a - solved(trial, clean))}
+        change = space.nodal_norm(a - solved(trial, clean))  # at most twice the bound, if that holds
+        return values | {"change by the noise": change, "bound over change": size**0.5 / max(change, 1e-100)}
     return values | compare_with_minimiser(trial, objective, a)
 
 
@@ -60,7 +61,6 @@ def optimality_claim(name: str, box: Box) -> Claim:
     return minimiser_claim(f"fem.kohn_lowe.minimiser.{name}", COVERS, pose, [6, 13], instance, mutants)
 
 
-LEVELS = [16, 32, 64, 128]
 WHITE = study(
     "white_noise",
     OBLIQUE,
@@ -70,9 +70,21 @@ WHITE = study(
     short=6,
     replicates=lambda n: 3 if n <= 32 else 1,
 )
-WORST = study("worst_noise", ALIGNED, lambda h: (h / 2, h**2), "delta = h/2, gamma = h^2", levels=LEVELS)
+WORST = study(
+    "worst_noise",
+    ALIGNED,
+    lambda h: (h / 2, h**2),
+    "delta = h/2, gamma = h^2",
+    levels=[16, 24, 32, 48, 64, 128],
+    short=5,
+)
 SMALL_GAMMA = study(
-    "small_gamma", ALIGNED, lambda h: (h**0.5 / 4, h**4), "delta = h^(1/2)/4, gamma = h^4", levels=LEVELS
+    "small_gamma",
+    ALIGNED,
+    lambda h: (h**0.5 / 4, h**4),
+    "delta = h^(1/2)/4, gamma = h^4",
+    levels=[32, 40, 50, 64, 96, 128],
+    short=4,
 )
 rate = partial(RateClaim, covers=COVERS, role="corrected", x=SIZE, order=1 / 2, premises=[SOLVABLE], floor=0)
 
@@ -95,10 +107,10 @@ CLAIMS = [
     ),
     rate(
         id="fem.kohn_lowe.needs_lower_bound_on_gamma",
-        statement="With h and gamma^(1/2) far below delta the error does not follow the bound: their ratio tends to 0.",
+        statement="With h and gamma^(1/2) far below delta the noise moves the coefficient by ever more than the bound.",
         role="counterexample",
         study=SMALL_GAMMA,
-        error="bound over error",
+        error="bound over change",
         order=1 / 4,  # any positive order refutes the bound; 1/2 is expected on far finer meshes
         mutants=[restated("the same search with gamma ~ (h + delta)^2", study=WORST)],
     ),
