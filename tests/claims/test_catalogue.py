@@ -17,6 +17,8 @@ CLAIMS = list(load_claims().values())
 COVERED = ["(3.1)", "(3.2)", "Lemma 3.1", "Lemma 3.2", "Theorem 3.4", "Theorem 4.3", "Remark 4.2"]
 COVERED += ["Theorem 2.1", "Theorem 2.2", "Lemma 2.1", "Theorem 2.3", "Theorem 2.4", "Remark 2.4", "(3.8)"]
 COVERED += ["Theorem 3.1", "Remark 3.2", "Theorem 3.2", "(3.20)", "(3.21)"]
+SECOND_PAPER = ["exactness", "index sets", "Lebesgue constant", "rate in m", "rate in 2D", "weighted uniform rate"]
+SECOND_PAPER += ["parallelisation", "concatenation", "product network", "cut-offs", "(i)-(iv)", "(1.6)"]
 LABS = MutantLabs(seed=1, ladder="short")
 
 
@@ -31,7 +33,7 @@ def test_every_claim_has_mutants_and_a_baseline(claim):
 
 def test_every_result_has_a_claim_that_confirms_it():
     confirmed = {key for claim in CLAIMS if claim.role in ("as_printed", "corrected") for key in claim.covers}
-    assert confirmed == {f"survey/{name}" for name in COVERED}
+    assert confirmed == {f"survey/{name}" for name in COVERED} | {f"collocation/{name}" for name in SECOND_PAPER}
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,8 @@ def test_every_result_has_a_claim_that_confirms_it():
     ],
 )
 def test_the_short_ladder_catches_every_fault(scheme, mutant):
-    assert any(LABS.evaluate(claim, mutant)["verdict"] == "fail" for claim in claims_of(scheme))
+    claims = [claim for claim in claims_of(scheme) if mutant in claim.mutants]
+    assert any(LABS.evaluate(claim, mutant)["verdict"] == "fail" for claim in claims)
 
 
 def test_a_reference_that_stops_early_is_not_certified(monkeypatch):

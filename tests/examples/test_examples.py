@@ -1,5 +1,7 @@
 """Each example passes, and fails once one line is broken."""
 
+import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -61,3 +63,10 @@ def test_octave_template_runs_once_filled_in(cli):
     solver = "dynamics = diff(problem.states) / problem.step; dynamics = dynamics([1, 1:end], :);"
     file.write_text(file.read_text().replace("error('replace this line with your solver');", solver))
     assert cli(*check).exit_code == 0
+
+
+def test_surrogate(capsys):
+    runpy.run_path(str(EXAMPLES / "surrogate.py"))
+    errors = [float(error) for error in re.findall(r"error (\S+)", capsys.readouterr().out)]
+    assert len(errors) == 2
+    assert max(errors) < 1e-4

@@ -18,7 +18,7 @@ Implementation = Callable[[Any], Any]
 class Scheme:
     name: str
     location: str  # of the reference, whose annotations name the problem and the solution
-    lengths: Callable[[Any], Mapping[str, int]]  # of the solution's axes, for a problem
+    lengths: Callable[[Any], Mapping[str, int]] = lambda _: {}  # of the solution's axes that a problem fixes
 
     @property
     def reference(self) -> Implementation:
@@ -54,12 +54,15 @@ class Scheme:
         arrays, lengths = self.solution_arrays(result), self.lengths(problem)
         for field in fields(self.solution):
             name, array = field.name, arrays[field.name]
-            expected = tuple(lengths[axis] for axis in field.metadata["shape"])
+            expected = tuple(map(lengths.get, field.metadata["shape"], array.shape))
             if array.shape != expected:
                 raise ImplementationError(f"`{name}` has shape {array.shape}; expected {expected}.")
             if bad := np.count_nonzero(~np.isfinite(array)):
                 raise RefutedError(f"`{name}` holds NaN or infinity in {bad} of {array.size} entries.")
-        return self.solution(**arrays)
+        try:
+            return self.solution(**arrays)
+        except InvalidProblemError as cause:
+            raise ImplementationError(f"In the solution, {cause}.") from None
 
 
 SCHEMES = {
@@ -76,6 +79,15 @@ SCHEMES = {
             "refschemes.multistep:multistep",
             lambda problem: {"K": len(problem.states) - problem.explicit, "d": problem.states.shape[1]},
         ),
+        Scheme("collocation_points", "refschemes.collocation:collocation_points", lambda problem: {"L": problem.count}),
+        Scheme(
+            "collocation_surrogate",
+            "refschemes.collocation:collocation_surrogate",
+            lambda problem: {"L": len(problem.indices), "Q": len(problem.queries), "X": problem.values.shape[1]},
+        ),
+        Scheme("collocation_network", "refschemes.collocation:collocation_network"),
+        Scheme("monomial_network", "refschemes.collocation:monomial_network"),
+        Scheme("product_network", "refschemes.relu:product_network"),
     ]
 }
 

@@ -39,6 +39,7 @@ class Trial:
     def __init__(self, lab: "Lab", scheme: str | None, label: str) -> None:
         self.lab, self.scheme, self.label = lab, scheme, label
         self.rng = np.random.default_rng([lab.seed, *label.encode()])
+        self.common_rng = np.random.default_rng(lab.seed)  # the same on every level
         self.values: Mapping[str, float] = {}
         self.problem: Record | None = None  # the last one posed
         self.problem_id, self.solves = "", 0

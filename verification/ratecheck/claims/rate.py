@@ -20,6 +20,7 @@ class RateClaim(StudyClaim):
     margin: float | None = None
     floor: float | None = None
     random: bool = False
+    error_bar: str | None = None  # the quantity that is the standard error of `error`
     kind = "rate"
 
     def __post_init__(self) -> None:
@@ -35,6 +36,8 @@ class RateClaim(StudyClaim):
         x, error = table[self.x].tolist(), table[self.error].tolist()
         fit = self.fit(x, error)
         details = {"order": fit.order, "interval": fit.interval, "levels": fit.levels, "x": x, "error": error}
+        if self.error_bar:
+            details["error_bar"] = table[self.error_bar].tolist()
         details["solve_seconds"] = table.solve_seconds
         return Finding(fit.verdict, fit.reason, details, table.trials[-1] if table.trials else None)
 

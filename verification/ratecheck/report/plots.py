@@ -31,6 +31,9 @@ def plot_rate(entry: Entry, file: Path) -> None:
         axes = figure.add_axes((0.15, 0.13, 0.82, 0.79), xscale="log", yscale="log")
         if levels.count.max() > 1:
             axes.plot(entry["x"], np.ma.masked_equal(entry["error"], 0), ".", color="C0", alpha=0.3, label="draws")
+        if "error_bar" in entry:
+            bars = 2 * np.array(entry["error_bar"])
+            axes.errorbar(entry["x"], entry["error"], bars, fmt="none", capsize=5, label="2 standard errors")
         axes.plot(levels.x, levels.error, "o-", color="C0", markerfacecolor="white", label="measured")
         if used.any() and entry["order"] is not None:
             axes.plot(levels.x[used], levels.error[used], "o", color="C0", label=f"used: order {entry['order']:.3g}")

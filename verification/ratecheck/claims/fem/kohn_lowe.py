@@ -75,8 +75,7 @@ WORST = study(
     ALIGNED,
     lambda h: (h / 2, h**2),
     "delta = h/2, gamma = h^2",
-    levels=[16, 24, 32, 48, 64, 128],
-    short=5,
+    levels=[16, 32, 64, 128],
 )
 SMALL_GAMMA = study(
     "small_gamma",

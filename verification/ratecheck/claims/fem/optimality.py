@@ -19,7 +19,7 @@ CERTIFIED = 1e-8  # the relative decrease that may remain at the minimiser that 
 STATEMENT = "The coefficient is feasible, and its objective is within 1e-5 of that of a certified minimiser."
 ACTIVE = Premise("the box is active", lambda table: table["nodes on a bound"].min() > 0)
 # Nodes, by dimension. Beyond, the checker's plain solves lose digits (1D) or take too long.
-MOST_CERTIFIED = {1: 1025, 2: 2401, 3: 729}
+MOST_CERTIFIED = {1: 1025, 2: 2401, 3: 1000}
 gap_claim = partial(BoundClaim, statement=STATEMENT, role="as_printed", quantity=GAP, limit=GAP_LIMIT)
 
 

@@ -138,9 +138,9 @@ CUBE = white(
     "cube",
     SOLUTIONS[3],
     SOLID,
-    levels=[4, 6, 8, 11, 16],
+    levels=[5, 7, 9, 12, 16],
     short=4,
-    replicates=lambda n: 3 if n <= 8 else 1,
+    replicates=lambda n: 3 if n <= 12 else 1,
 )
 WORST = Study(
     "fem.tikhonov.1d.worst_noise",

@@ -1,0 +1,88 @@
+"""Products and cut-offs from ReLUs. Their zeros are exact in floating point too."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from refschemes.fields import Array, Indices, Record, integer, real, require
+from refschemes.relu.circuit import Circuit, Signal
+from refschemes.relu.network import Network
+
+MOST_FACTORS = 256
+
+
+def teeth_for(tolerance: Array) -> Indices:
+    """With K teeth, a product is within 4^-(K+1)."""
+    return np.maximum(np.ceil(-np.log2(tolerance) / 2) - 1, 1).astype(np.intp)
+
+
+def square(circuit: Circuit, z: Signal, teeth: Indices) -> Signal:
+    """z^2 on [-1, 1], as |z| minus the sawtooth functions t_k / 4^k."""
+    total = tooth = circuit.relu(circuit.relu(z) + circuit.relu(-z))
+    for k in range(1, teeth.max() + 1):
+        tooth = circuit.relu(2 * tooth - 4 * circuit.relu(tooth - 0.5, where=teeth >= k), where=teeth >= k)
+        total = total - tooth / 4.0**k
+    return circuit.relu(total)
+
+
+def multiply(circuit: Circuit, x: Signal, y: Signal, teeth: Indices) -> Signal:
+    """x y on [-1, 1]^2. If either is 0 the two squares are the same number, and are subtracted on their own."""
+    squares, rows = square(circuit, Signal.stack([x + y, x - y]) / 2, np.tile(teeth, 2)), np.arange(len(x))
+    return circuit.identity(squares[rows] - squares[rows + len(x)])
+
+
+def multiply_all(circuit: Circuit, factors: list[Signal], teeth: Indices) -> Signal:
+    """By a balanced tree, one level at a time."""
+    rows = np.arange(len(teeth))
+    while pairs := len(factors) // 2:
+        left, right = Signal.stack(factors[:pairs]), Signal.stack(factors[pairs : 2 * pairs])
+        products = multiply(circuit, left, right, np.tile(teeth, pairs))
+        factors = factors[2 * pairs :] + [products[rows + pair * len(rows)] for pair in range(pairs)]
+    return factors[0]
+
+
+def excess(circuit: Circuit, x: Signal) -> Signal:
+    """How far x lies outside [-1, 1]."""
+    return circuit.relu(x - 1) + circuit.relu(-x - 1)
+
+
+def gate(circuit: Circuit, z: Signal, shrink: Signal) -> Signal:
+    """z, moved towards 0 by `shrink` and no further."""
+    return circuit.relu(z - shrink) - circuit.relu(-z - shrink)
+
+
+def cut_offs(circuit: Circuit, x: Signal) -> tuple[Signal, Signal]:
+    """phi_0 and phi_1: 1 and x on [-1, 1], 0 outside [-2, 2], and linear in between."""
+    outside = excess(circuit, x)
+    return circuit.relu(1 - outside), gate(circuit, x, 2 * outside)
+
+
+@dataclass(frozen=True, eq=False)
+class ProductProblem(Record):
+    """Build a ReLU network within `tolerance` of a product of d factors, which is exactly 0 if a factor is.
+
+    Factor j is x_j itself on [-1, 1], or a cut-off of x_j on the whole line: phi_0 and phi_1 are 1 and x on [-1, 1], 0
+    outside [-2, 2], and linear in between. With b = log2(d / tolerance), the size must be at most d (6 b + 40) and the
+    depth at most ceil(log2 d) (b + 6) + 3.
+    """
+
+    kinds: Indices = integer("for each factor, 0 for phi_0, 1 for phi_1, or 2 for x itself", "d")
+    tolerance: float = real("on the largest error; 1e-13 to 1/4")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(1 <= len(self.kinds) <= MOST_FACTORS, f"`kinds` needs 1 to {MOST_FACTORS} entries")
+        require(np.isin(self.kinds, [0, 1, 2]).all(), "`kinds` may hold only 0, 1 and 2")
+        require(1e-13 <= self.tolerance <= 0.25, f"`tolerance` must be 1e-13 to 1/4, not {self.tolerance}")
+
+
+def product_network(problem: ProductProblem) -> Network:
+    """
+    >>> product_network(ProductProblem([2, 2, 0], 1e-9))([[0.3, -0.5, 1.5], [0.3, -0.5, 7]]).round(8).tolist()
+    [[-0.075], [0.0]]
+    """
+    d = len(problem.kinds)
+    circuit = Circuit(d)
+    inputs = [circuit.inputs[[j]] for j in range(d)]
+    factors = [x if kind == 2 else cut_offs(circuit, x)[kind] for x, kind in zip(inputs, problem.kinds, strict=True)]
+    return circuit.network(multiply_all(circuit, factors, teeth_for(np.array([problem.tolerance / d]))))

@@ -1,0 +1,1 @@
+"""The second paper: sparse Hermite collocation and its ReLU networks."""
