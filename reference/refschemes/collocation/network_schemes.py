@@ -1,5 +1,6 @@
 """Collocation networks of a given size."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -58,16 +59,19 @@ def monomial_network(problem: MonomialProblem) -> CollocationNetwork:
 def _largest_that_fits(
     problem: NetworkProblem, build: Callable[[IndexSet], tuple[Network, Array, float]]
 ) -> CollocationNetwork:
-    """To within 2%. The size is nearly proportional to the count, so a few builds find it."""
-    best, fits, too_many, count = None, 0, None, 1
+    """To within 2%. The size grows like a power of the count, so secants on logarithmic axes find it quickly."""
+    best, fits, too_many, count, sizes = None, 0, math.inf, 1, {}
     while True:
         network, points, half_width = build(least_sigma(problem.rho, count, problem.eta))
+        sizes[count] = network.size
         if network.size <= problem.size:
             best, fits = CollocationNetwork(**vars(network), points=points, count=count, half_width=half_width), count
         else:
             too_many = count
         require(best, f"`size` must be at least {network.size}")
-        if best and (best.size >= 0.98 * problem.size or (too_many and too_many <= max(fits + 1, 1.02 * fits))):
+        if best and (best.size >= 0.98 * problem.size or too_many <= max(fits + 1, 1.02 * fits)):
             return best
-        guess = min(int(count * (0.99 * problem.size / network.size) ** 0.85), 16 * count)
-        count = max(guess, fits + 1) if too_many is None else min(max(guess, fits + 1), too_many - 1)
+        other = min((c for c in sizes if c > fits), default=max((c for c in sizes if c < fits), default=0))
+        power = max(math.log(sizes[other] / sizes[fits]) / math.log(other / fits), 1) if other else 1
+        guess = fits * min((0.99 * problem.size / sizes[fits]) ** (1 / power), 3)
+        count = int(min(max(guess, fits + 1), too_many - 1))

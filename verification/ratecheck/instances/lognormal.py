@@ -81,9 +81,17 @@ class FreeEnd:
         return float(np.sqrt(inside + amplitude**2 @ tail))
 
 
-def sampled_error(difference: Array) -> dict[str, float]:
-    """The norm in L2(gamma; V), from one Gaussian sample per row."""
-    squares = np.sum(difference**2, axis=1)
+def gaussian_samples(rng: np.random.Generator, count: int, dimension: int) -> tuple[Array, Array]:
+    """Points and importance weights. The error has heavy tails in the leading variables, so those are spread."""
+    y, spread = rng.standard_normal((count, dimension)), np.array([1.6, 1.4, 1.25, 1.15])
+    weights = np.prod(spread * np.exp(-(spread**2 - 1) * y[:, : len(spread)] ** 2 / 2), axis=1)
+    y[:, : len(spread)] *= spread
+    return y, weights
+
+
+def sampled_error(difference: Array, weights: Array) -> dict[str, float]:
+    """The norm in L2(gamma; V), from one sample per row."""
+    squares = weights * np.sum(difference**2, axis=1)
     error = float(np.sqrt(squares.mean()))
     return {"sampled error": error, "standard error": squares.std(ddof=1) / np.sqrt(len(squares)) / (2 * error or 1)}
 

@@ -10,7 +10,7 @@ from ratecheck.claims import BoundClaim, Claim, Mutant, RateClaim, Study, Trial,
 from ratecheck.claims.collocation import mutants as bugs
 from ratecheck.claims.collocation.rates import FINITE
 from ratecheck.errors import RefutedError
-from ratecheck.instances.lognormal import ETA, FAST, SLOW, Field, FreeEnd, peaks, sampled_error, weighted_maximum
+from ratecheck.instances.lognormal import ETA, FAST, SLOW, Field, FreeEnd, peaks, weighted_maximum
 from ratecheck.instances.networks import depth, evaluate, reads, size
 from refschemes.collocation import LognormalInterval, MonomialProblem, NetworkProblem, SparseGrid, least_sigma
 
@@ -34,24 +34,21 @@ def measure(trial: Trial, n: int, field: Field) -> dict[str, float]:
     network, y = build(trial, n, field), trial.common_rng.standard_normal((200, field.dimension))
     d, grid = network.widths[0], SparseGrid(least_sigma(field.rho, network.count, ETA))
     outputs, ratios = evaluate(network, y[:, :d]), []
-    for model in (kind(field.psi, max(128, d)) for kind in (FreeEnd, LognormalInterval)):  # one network, two problems
-        errors = sampled_error(outputs @ model(network.points) - model(y))
-        polynomial = sampled_error(grid.interpolate(model(grid.sparse_points))(y) - model(y))
-        ratios.append(errors["sampled error"] / polynomial["sampled error"])
-    m, T = len(network.points), network.half_width
-    return (
-        errors
-        | support(trial, network)
-        | {
-            "n": n,
-            "m": m,
-            RATIO: max(ratios),
-            "size over n": size(network) / n,
-            "depth over n": depth(network) / n,
-            "outputs over n": m / n,
-            "half-width over n": T / n,
-        }
-    )
+    free_end, fixed_ends = FreeEnd(field.psi, max(128, d)), LognormalInterval(field.psi, max(128, d))
+    for model in (fixed_ends, free_end):  # one network, two problems
+        polynomial, truth = grid.interpolate(model(grid.sparse_points)), model(y)
+        ratios.append(np.linalg.norm(outputs @ model(network.points) - truth) / np.linalg.norm(polynomial(y) - truth))
+    return support(trial, network) | {
+        "n": n,
+        "m": len(network.points),
+        # The polynomial's exact error is a control variate: only the ratio to it is sampled.
+        "error": ratios[1] * free_end.exact_error(grid.indices, polynomial.coefficients),
+        RATIO: max(ratios),
+        "size over n": size(network) / n,
+        "depth over n": depth(network) / n,
+        "outputs over n": len(network.points) / n,
+        "half-width over n": network.half_width / n,
+    }
 
 
 def support(trial: Trial, network: Any) -> dict[str, float]:
@@ -82,7 +79,7 @@ rate = partial(RateClaim, role="as_printed", x="n", variable="n", floor=0)
 
 
 def claims_for(study: Study, field: Field, inaccurate: list[Mutant], slightly: list[Mutant]) -> Iterator[Claim]:
-    sampled = partial(rate, covers=ERROR, study=study, error="sampled error", error_bar="standard error", random=True)
+    error_rate = partial(rate, covers=ERROR, study=study)
     yield bound(
         id=f"{study.name}.close_to_polynomial",
         statement="Built without u, one network serves two problems, each within 1% of the polynomial's error.",
@@ -92,7 +89,7 @@ def claims_for(study: Study, field: Field, inaccurate: list[Mutant], slightly: l
         limit=1.01,
         mutants=inaccurate + slightly,
     )
-    yield sampled(
+    yield error_rate(
         id=f"{study.name}.error_in_m",
         statement="The network's error in L2(gamma; V) falls at least as m^-(1/q - 1/2).",
         x="m",
@@ -100,7 +97,7 @@ def claims_for(study: Study, field: Field, inaccurate: list[Mutant], slightly: l
         mutants=inaccurate,
     )
     shared = study.scheme == "collocation_network"
-    yield sampled(
+    yield error_rate(
         id=f"{study.name}.error_in_n",
         statement="In its size n it falls at least as n^-((1 - delta)(1/q - 1/2)), "
         + ("even for delta = 0." if shared else "for delta = 1/4."),

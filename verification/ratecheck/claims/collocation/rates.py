@@ -9,7 +9,17 @@ import numpy as np
 
 from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, restated
 from ratecheck.claims.collocation import mutants as bugs
-from ratecheck.instances.lognormal import ETA, FAST, SLOW, Field, FreeEnd, peaks, sampled_error, weighted_maximum
+from ratecheck.instances.lognormal import (
+    ETA,
+    FAST,
+    SLOW,
+    Field,
+    FreeEnd,
+    gaussian_samples,
+    peaks,
+    sampled_error,
+    weighted_maximum,
+)
 from refschemes.collocation import (
     IndexSet,
     LognormalInterval,
@@ -35,10 +45,10 @@ def collocate(trial: Trial, indices: IndexSet, model: Callable[[Array], Array], 
 def in_the_mean(trial: Trial, count: int, field: Field, kind: Any, weights: Weights) -> dict[str, float]:
     indices, on_square = least_sigma(weights(field.rho), count, ETA), kind is LognormalSquare
     model = kind(field.psi, 24 if on_square else max(128, 3 * indices.active // 2))  # cells that resolve those in use
-    y = trial.common_rng.standard_normal((100 if on_square else 600, field.dimension))
+    y, importance = gaussian_samples(trial.common_rng, 300 if on_square else 600, field.dimension)
     m, found = collocate(trial, indices, model, y)
     values = {"m": m, "variables in use": indices.active / field.dimension} | sampled_error(
-        found.predictions - model(y)
+        found.predictions - model(y), importance
     )
     if kind is FreeEnd:
         exact = values["exact error"] = model.exact_error(indices, found.coefficients)
