@@ -1,6 +1,8 @@
 """Parallelisation, concatenation, products and cut-offs."""
 
 from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,14 +29,22 @@ def random_network(trial: Trial, widths: list[int]) -> Network:
     return Network(np.array(widths), targets, sources, trial.rng.standard_normal(len(targets)), biases)
 
 
+def without_skips(network: Network) -> Network:
+    layer = np.repeat(np.arange(len(network.widths)), network.widths)
+    return replace(network, weights=network.weights * (layer[network.targets] == layer[network.sources] + 1))
+
+
 def relative_error(found: Array, expected: Array) -> float:
     return float(np.abs(found - expected).max() / (1 + np.abs(expected).max()))
 
 
-def parallel(trial: Trial, hidden: list[list[int]], inputs: int, outputs: int) -> Measured:
+def parallel(trial: Trial, hidden: list[list[int]], inputs: int, outputs: int, read: Any = copy) -> Measured:
     parts = [random_network(trial, [inputs, *widths, outputs]) for widths in hidden]
     factors, x = trial.rng.standard_normal(len(parts)), trial.rng.standard_normal((20, inputs))
-    whole, expected = parallelise(parts, factors.tolist()), np.tensordot(factors, [evaluate(p, x) for p in parts], 1)
+    whole, expected = (
+        parallelise(list(map(read, parts)), factors.tolist()),
+        np.tensordot(factors, [evaluate(p, x) for p in parts], 1),
+    )
     return {
         "values": relative_error(evaluate(whole, x), expected),
         "size": size(whole) / sum(map(size, parts)),
@@ -42,12 +52,12 @@ def parallel(trial: Trial, hidden: list[list[int]], inputs: int, outputs: int) -
     }
 
 
-def serial(trial: Trial, hidden: list[list[int]], inputs: int, outputs: int) -> Measured:
+def serial(trial: Trial, hidden: list[list[int]], inputs: int, outputs: int, read: Any = copy) -> Measured:
     first, second = (
         random_network(trial, [inputs, *hidden[0], outputs]),
         random_network(trial, [outputs, *hidden[-1], 2]),
     )
-    whole, x = concatenate(first, second), trial.rng.standard_normal((20, inputs))
+    whole, x = concatenate(read(first), read(second)), trial.rng.standard_normal((20, inputs))
     return {
         "values": relative_error(evaluate(whole, x), evaluate(second, evaluate(first, x))),
         "size": size(whole) / (2 * size(first) + 2 * size(second)),
@@ -90,18 +100,6 @@ def lemma(name: str, measure: Callable[..., Measured], aspect: str, limit: float
 
 
 def operation_claims(name: str, measure: Callable[..., Measured], statements: dict[str, str]) -> list[PropertyClaim]:
-    def misread(trial: Trial, **case: Any) -> float:
-        """As if no layer could read beyond the one before it."""
-        network = random_network(trial, [case["inputs"], *case["hidden"][0], case["outputs"]])
-        layer, x = (
-            np.repeat(np.arange(len(network.widths)), network.widths),
-            trial.rng.standard_normal((20, case["inputs"])),
-        )
-        plain = Network(
-            **vars(network) | {"weights": network.weights * (layer[network.targets] == layer[network.sources] + 1)}
-        )
-        return relative_error(evaluate(plain, x), evaluate(network, x))
-
     shared = {
         "instance": "random networks with skip connections",
         "given": {
@@ -112,7 +110,10 @@ def operation_claims(name: str, measure: Callable[..., Measured], statements: di
         "examples": [{"hidden": [[4, 4], [4, 4]], "inputs": 3, "outputs": 3}],
     }
     mutants = {
-        "values": restated("skip connections dropped", measure=misread),
+        "values": restated(
+            "skip connections dropped",
+            measure=lambda trial, **case: measure(trial, **case, read=without_skips)["values"],
+        ),
         "size": restated("half the bound", limit=1 / 2),
         "depth": restated("a layer fewer", limit=0.85),
     }
