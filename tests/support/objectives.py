@@ -1,10 +1,10 @@
 """The checker's objective for a problem that a test made or was handed."""
 
 from ratecheck.instances.elements import Space
-from ratecheck.instances.meshes import MESH_TYPES
 from ratecheck.instances.output_least_squares import Inversion
+from refschemes.fem.mesh import simplex_mesh
 
 
 def tikhonov_objective(problem):
-    space = Space(MESH_TYPES[problem.points.shape[1]](problem.points.T.copy(), problem.cells.T.copy()))
+    space = Space(simplex_mesh(problem.points, problem.cells))
     return Inversion(problem, space, space, space.mass @ problem.source, problem.gamma)

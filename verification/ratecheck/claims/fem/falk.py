@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, altered_problem, restated
+from ratecheck.claims import BoundClaim, Claim, RateClaim, Study, Trial, altered_problem, restated
 from ratecheck.claims.fem import mutants as bugs
 from ratecheck.claims.fem.optimality import minimiser_claim, solved
+from ratecheck.claims.fem.premises import NON_VANISHING_GRADIENT
 from ratecheck.instances.diffusion_problems import (
     ALIGNED,
     OBLIQUE,
@@ -25,7 +26,6 @@ from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
 from ratecheck.instances.output_least_squares import Inversion, coupling
 
 COVERS = ["survey/Theorem 3.1"]
-NO_CRITICAL_POINT = Premise("(2.6) holds: du/dx > 1/2", lambda table: table["least du/dx"].min() > 1 / 2)
 LOAD_OFF = altered_problem("load 1% too large", lambda problem: {"load": 1.01 * problem.load})
 
 
@@ -56,7 +56,7 @@ def pose(trial: Trial, n: int, degree: int, box: Box) -> Inversion:
     return with_noise(clean, OBLIQUE, 0.1 / n ** (degree + 1), white_noise(trial.rng))
 
 
-rate = partial(RateClaim, role="corrected", covers=COVERS, premises=[NO_CRITICAL_POINT], floor=0)
+rate = partial(RateClaim, role="corrected", covers=COVERS, premises=[NON_VANISHING_GRADIENT], floor=0)
 
 
 def claims_for(degree: int, levels: list[int]) -> Iterator[Claim]:
@@ -95,7 +95,9 @@ def claims_for(degree: int, levels: list[int]) -> Iterator[Claim]:
     ]:
         instance = f"{OBLIQUE}; irregular meshes; white noise of norm 0.1 h^(r+1); box {list(box)}"
         posed = partial(pose, degree=degree, box=box)
-        yield minimiser_claim(f"fem.falk.r{degree}.minimiser.{name}", COVERS, posed, [4, 7], instance, mutants)
+        yield minimiser_claim(
+            "falk", f"r{degree}.minimiser.{name}", COVERS, posed, [4, 7], instance, mutants, active=box == TIGHT
+        )
 
 
 def kernel(trial: Trial, degree: int, printed: bool) -> dict[str, float]:

@@ -1,12 +1,14 @@
 """The estimate for (3.21): an error of order (h + delta + gamma^(1/2))^(1/2), given a lower bound on gamma."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ratecheck.claims import Claim, Premise, RateClaim, Study, Trial, altered_problem, restated
+from ratecheck.claims import Claim, RateClaim, Study, Trial, altered_problem, restated
 from ratecheck.claims.fem import mutants as bugs
 from ratecheck.claims.fem.optimality import compare_with_minimiser, gap_claim, minimiser_claim, solved
+from ratecheck.claims.fem.premises import NON_VANISHING_GRADIENT
 from ratecheck.instances.diffusion_problems import (
     ALIGNED,
     OBLIQUE,
@@ -25,7 +27,7 @@ from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
 
 COVERS = ["survey/(3.21)"]
 SIZE = "h + delta + gamma^(1/2)"
-SOLVABLE = Premise("(2.6), and so (3.22), holds: du/dx > 1/2", lambda table: table["least du/dx"].min() > 1 / 2)
+SOLVABLE = replace(NON_VANISHING_GRADIENT, statement="(2.6), and so (3.22), holds: du/dx > 1/2")
 CONSTANT_GAMMA = altered_problem("gamma not scaled with h", lambda problem: {"gamma": 0.01})
 Parameters = Callable[[float], tuple[float, float]]  # h -> (delta, gamma)
 
@@ -44,8 +46,7 @@ def measure(trial: Trial, n: int, exact: DiffusionSolution, parameters: Paramete
     return values | compare_with_minimiser(trial, objective, a)
 
 
-def study(name: str, exact: DiffusionSolution, parameters: Parameters, words: str, **ladder: Any) -> Study:
-    worst = "replicates" not in ladder
+def study(name: str, exact: DiffusionSolution, parameters: Parameters, words: str, worst: bool, **ladder: Any) -> Study:
     instance = f"{exact} on the unit square; {'worst' if worst else 'white'} noise, measured in H1; {words}"
     measured = partial(measure, exact=exact, parameters=parameters, worst=worst)
     return Study(f"fem.kohn_lowe.{name}", measured, instance=instance, scheme="kohn_lowe", **ladder)
@@ -58,7 +59,9 @@ def optimality_claim(name: str, box: Box) -> Claim:
 
     instance = f"{OBLIQUE}; irregular meshes; white noise; delta = h, gamma = 0.1 h^2; box {list(box)}"
     mutants = bugs.BOX_BUGS if box == TIGHT else [bugs.LARGER_GAMMA, bugs.AVERAGED_FLUX, bugs.UNWEIGHTED_RIM]
-    return minimiser_claim(f"fem.kohn_lowe.minimiser.{name}", COVERS, pose, [6, 13], instance, mutants)
+    return minimiser_claim(
+        "kohn_lowe", f"minimiser.{name}", COVERS, pose, [6, 13], instance, mutants, active=box == TIGHT
+    )
 
 
 WHITE = study(
@@ -66,6 +69,7 @@ WHITE = study(
     OBLIQUE,
     lambda h: (h / 2, h**2 / 100),
     "delta = h/2, gamma = h^2/100",
+    worst=False,
     levels=[8, 12, 16, 24, 32, 48, 64, 128],
     short=6,
     replicates=lambda n: 3 if n <= 32 else 1,
@@ -75,6 +79,7 @@ WORST = study(
     ALIGNED,
     lambda h: (h / 2, h**2),
     "delta = h/2, gamma = h^2",
+    worst=True,
     levels=[16, 32, 64, 128],
 )
 SMALL_GAMMA = study(
@@ -82,6 +87,7 @@ SMALL_GAMMA = study(
     ALIGNED,
     lambda h: (h**0.5 / 4, h**4),
     "delta = h^(1/2)/4, gamma = h^4",
+    worst=True,
     levels=[32, 40, 50, 64, 96, 128],
     short=4,
 )

@@ -9,9 +9,9 @@ from scipy.optimize import minimize
 
 from ratecheck.claims import Mutant, altered_problem, swapped
 from ratecheck.instances.elements import Space
-from ratecheck.instances.meshes import MESH_TYPES
 from ratecheck.schemes import Implementation
 from refschemes.fem import TikhonovProblem, equation_error, identification, least_squares
+from refschemes.fem.mesh import simplex_mesh
 from refschemes.fields import Array
 
 
@@ -30,7 +30,7 @@ def lumped(mass: Any) -> Any:
 
 
 def source_with_lumped_load(problem: TikhonovProblem) -> dict[str, Array]:
-    mass = Space(MESH_TYPES[problem.points.shape[1]](problem.points.T.copy(), problem.cells.T.copy())).mass
+    mass = Space(simplex_mesh(problem.points, problem.cells)).mass
     return {"source": sparse.linalg.spsolve(mass, lumped(mass) @ problem.source)}
 
 

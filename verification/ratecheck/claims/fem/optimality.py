@@ -44,20 +44,21 @@ def compare_with_minimiser(trial: Trial, objective: Objective, a: Array) -> dict
 
 
 def minimiser_claim(
-    id_: str,
+    scheme: str,
+    name: str,
     covers: Sequence[str],
     pose: Callable[[Trial, Any], Objective],
     levels: Sequence[int],
     instance: str,
     mutants: Sequence[Mutant],
+    active: bool,
 ) -> BoundClaim:
-    """The id starts with "fem.SCHEME", and ends in "active_box" if that is a premise."""
+    """If `active`, it is a premise that the minimiser touches the box."""
 
     def measure(trial: Trial, n: int) -> dict[str, float]:
         objective = pose(trial, n)
         return compare_with_minimiser(trial, objective, solved(trial, objective))
 
-    study = Study(id_, measure, levels, f"{instance}; n = {list(levels)}", short=2, scheme=id_.split(".")[1])
-    return gap_claim(
-        id=id_, covers=covers, study=study, premises=[ACTIVE] * id_.endswith("active_box"), mutants=mutants
-    )
+    id_ = f"fem.{scheme}.{name}"
+    study = Study(id_, measure, levels, f"{instance}; n = {list(levels)}", short=2, scheme=scheme)
+    return gap_claim(id=id_, covers=covers, study=study, premises=[ACTIVE] if active else [], mutants=mutants)

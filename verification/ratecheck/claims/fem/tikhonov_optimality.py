@@ -38,7 +38,9 @@ def claim(
         f"h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box {list(box)}"
     )
     posed = partial(pose, dim=dim, irregular=irregular, box=box)
-    return minimiser_claim(f"fem.tikhonov.{dim}d.minimiser.{name}", COVERS, posed, levels, instance, mutants)
+    return minimiser_claim(
+        "tikhonov", f"{dim}d.minimiser.{name}", COVERS, posed, levels, instance, mutants, active=box == TIGHT
+    )
 
 
 def gap_with_any_weight(trial: Trial, dim: int, n: int, log_gamma: int, tight: bool) -> float:

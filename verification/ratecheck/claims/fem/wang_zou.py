@@ -9,6 +9,7 @@ import numpy as np
 from ratecheck.claims import Claim, Premise, RateClaim, Study, Trial, restated
 from ratecheck.claims.fem import mutants as bugs
 from ratecheck.claims.fem.optimality import compare_with_minimiser, gap_claim, minimiser_claim, solved
+from ratecheck.claims.fem.premises import NON_VANISHING_GRADIENT
 from ratecheck.instances.diffusion_problems import (
     INSULATED,
     OBLIQUE,
@@ -29,7 +30,7 @@ COVERS = ["survey/Theorem 3.2"]
 PARAMETERS = "h = 1/n, delta = h^2, gamma = 0.01 delta^2"
 WITH_FLUX = [
     Premise("(3.14) holds with c0 = 5", lambda table: table["c0 of (3.14)"].max() <= 5),
-    Premise("(2.6) holds: du/dx > 1/2", lambda table: table["least du/dx"].min() > 1 / 2),
+    NON_VANISHING_GRADIENT,
 ]
 WITHOUT_FLUX = [Premise("a |grad u|^2 + f u >= 1", lambda table: table["least weight"].min() >= 1)]
 
@@ -87,12 +88,14 @@ def rate_claims(name: str, exact: DiffusionSolution, levels: list[int], short: i
 
 def optimality_claim(name: str, exact: DiffusionSolution, levels: list[int], box: Box) -> Claim:
     return minimiser_claim(
-        f"fem.wang_zou.{exact.dim}d.minimiser.{name}",
+        "wang_zou",
+        f"{exact.dim}d.minimiser.{name}",
         COVERS,
         lambda trial, n: pose(trial, n, exact, irregular_mesh(exact.dim, n, trial.rng), box=box),
         levels,
         f"{exact}; irregular meshes; white noise; {PARAMETERS}; box {list(box)}",
         bugs.BOX_BUGS if box == TIGHT else [bugs.AVERAGED_FLUX, bugs.LUMPED_MISFIT, bugs.EQUAL_CELLS],
+        active=box == TIGHT,
     )
 
 

@@ -7,6 +7,7 @@ import skfem
 from sympy import cos
 
 from ratecheck.claims import Premise, RateClaim, Study, Trial, restated
+from ratecheck.claims.fem.premises import NON_VANISHING_GRADIENT
 from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import Function, x, y
 from ratecheck.instances.meshes import disc
@@ -106,7 +107,7 @@ CLAIMS = [
         error=ERROR,
         order=1 / 2,
         sharp=True,
-        premises=[ADMISSIBLE, LIPSCHITZ, Premise("(2.6) holds: du/dx > 1/2", lambda t: t["least du/dx"].min() > 1 / 2)],
+        premises=[ADMISSIBLE, LIPSCHITZ, NON_VANISHING_GRADIENT],
         mutants=[restated("the exponent 2/3", order=2 / 3)],
     ),
     RateClaim(
