@@ -13,3 +13,7 @@ class NotConvergedError(RuntimeError):
     def __init__(self, message: str, last: Any = None) -> None:
         super().__init__(message)
         self.last = last
+
+
+class MissingExtraError(ImportError):
+    """An optional library is not installed. The message gives the command that installs it."""

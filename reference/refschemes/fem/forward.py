@@ -21,8 +21,8 @@ class Diffusion:
 
     def __init__(self, mesh: skfem.Mesh, boundary: Indices | None, degree: int = 1, state_degree: int = 1) -> None:
         d, full = mesh.dim(), skfem.Basis(mesh, lagrange(mesh, state_degree))
-        centroid = np.full((d, 1), 1 / (d + 1)), np.array([full.W.sum()])  # exact if both are piecewise linear
-        self.states = skfem.Basis(mesh, full.elem, quadrature=centroid) if state_degree == 1 == degree else full
+        centroid = np.full((d, 1), 1 / (d + 1)), np.array([full.W.sum()])  # exact up to degree 1
+        self.states = skfem.Basis(mesh, full.elem, quadrature=centroid) if state_degree == 1 >= degree else full
         self.coefficients = self.states.with_element(lagrange(mesh, degree))
         self.interior = np.setdiff1d(np.arange(full.N), [0] if boundary is None else boundary)
         self.mass = Matrix(mass.assemble(full))
@@ -56,7 +56,7 @@ class Diffusion:
 
     def apply(self, a: Array, u: Array) -> Array:
         """K(a) u. Differencing first avoids the cancellation in the assembled matrix."""
-        return self.divergence @ ((self.integral @ a) * (self.state_gradient @ u))
+        return self.divergence @ ((self.integral @ a) * (self.state_gradient @ u).T).T
 
     def solver(self, a: Array) -> Callable[[Array], Array]:
         """load -> K(a)^-1 load. One refinement step makes it accurate to rounding on any mesh."""

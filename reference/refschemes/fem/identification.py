@@ -1,11 +1,25 @@
-"""What the minimising schemes have in common: a box, and a coefficient as their solution."""
+"""What the minimising schemes have in common: data, a box, and a coefficient as their solution."""
 
 from dataclasses import dataclass
 
 from refschemes.errors import NotConvergedError
 from refschemes.fem.gauss_newton import minimise
+from refschemes.fem.mesh import check_mesh
 from refschemes.fem.objective import Objective
-from refschemes.fields import Array, Indices, Record, real, require
+from refschemes.fields import Array, Indices, Record, integer, real, require
+
+
+@dataclass(frozen=True, eq=False)
+class ObservedState(Record):
+    points: Array = real("the coordinates of the nodes; d is 1, 2 or 3", "N", "d")
+    cells: Indices = integer("the nodes of each simplex, counted from 0", "E", "d+1")
+    boundary: Indices = integer("the nodes where u is 0, counted from 0", "B")
+    source: Array = real("f at the nodes", "N")
+    data: Array = real("z at the nodes; it need not be 0 on the boundary", "N")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_mesh(self.points, self.cells, self.boundary)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,25 +3,20 @@
 from dataclasses import dataclass
 
 from refschemes.fem.forward import Diffusion
-from refschemes.fem.identification import CoefficientSolution, check_box, identify
+from refschemes.fem.identification import CoefficientSolution, ObservedState, check_box, identify
 from refschemes.fem.least_squares import OutputLeastSquares
-from refschemes.fem.mesh import check_mesh, simplex_mesh
-from refschemes.fields import Array, Indices, Record, integer, real, require
+from refschemes.fem.mesh import simplex_mesh
+from refschemes.fields import real, require
 
 
 @dataclass(frozen=True, eq=False)
-class TikhonovProblem(Record):
+class TikhonovProblem(ObservedState):
     """Minimise J(a) = |u(a) - z|^2 / 2 + gamma |grad a|^2 / 2 over lower <= a <= upper (3.16).
 
     u(a) is 0 at the boundary nodes, and (a grad u, grad v) = (f, v) for every such v (3.17). All of a, u, v,
     f and z are continuous and piecewise linear, the norms are L2, and every integral is exact.
     """
 
-    points: Array = real("the coordinates of the nodes; d is 1, 2 or 3", "N", "d")
-    cells: Indices = integer("the nodes of each simplex, counted from 0", "E", "d+1")
-    boundary: Indices = integer("the nodes where u is 0, counted from 0", "B")
-    source: Array = real("f at the nodes", "N")
-    data: Array = real("z at the nodes; it need not be 0 on the boundary", "N")
     gamma: float = real("the weight of the penalty")
     lower: float = real("the lower bound on a")
     upper: float = real("the upper bound on a")
@@ -31,7 +26,6 @@ class TikhonovProblem(Record):
         super().__post_init__()
         require(self.gamma > 0, f"`gamma` must be positive, not {self.gamma}")
         check_box(self.lower, self.upper, self.start)
-        check_mesh(self.points, self.cells, self.boundary)
 
 
 def tikhonov(problem: TikhonovProblem) -> CoefficientSolution:

@@ -17,7 +17,8 @@ def simplex_mesh(points: Array, cells: Indices) -> skfem.Mesh:
 
 def lagrange(mesh: skfem.Mesh, degree: int) -> skfem.Element:
     """Beyond degree 1, on triangles only."""
-    return {1: mesh.elem, 2: skfem.ElementTriP2, 3: skfem.ElementTriP3}[degree]()
+    constant = {1: skfem.ElementLineP0, 2: skfem.ElementTriP0, 3: skfem.ElementTetP0}[mesh.dim()]
+    return {0: constant, 1: mesh.elem, 2: skfem.ElementTriP2, 3: skfem.ElementTriP3}[degree]()
 
 
 def check_mesh(points: Array, cells: Indices, boundary: Indices | None = None) -> None:

@@ -1,5 +1,6 @@
 """Finite element functions at quadrature points, as sparse matrices. Every form here is a product of these."""
 
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
@@ -34,3 +35,15 @@ def _matrix(basis: skfem.AbstractBasis, samples: Array) -> Matrix:  # [shape fun
 def factorise(matrix: Matrix, ordering: str = "MMD_AT_PLUS_A") -> SuperLU:
     """LU without pivoting, for matrices whose leading blocks are all regular."""
     return splu(matrix.tocsc(), permc_spec=ordering, diag_pivot_thresh=0, options={"SymmetricMode": True})
+
+
+def root(matrix: Matrix) -> Matrix:
+    """A sparse R with R'R = matrix, which is symmetric and positive definite."""
+    factors = factorise(matrix)
+    return Matrix(sparse.diags_array(factors.U.diagonal() ** -0.5) @ factors.U)[:, factors.perm_c]
+
+
+def dual_root(matrix: Matrix) -> Callable[[Array], Array]:
+    """load -> a vector whose length is the load's dual norm, for the norm that `matrix` defines."""
+    R, factors = root(matrix), factorise(matrix)
+    return lambda load: R @ factors.solve(load)

@@ -1,0 +1,94 @@
+"""The tanh network (4.1), its parallelisation (Lemma 5.2) and the cut-off (4.5)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from refschemes.neural import backend as torch
+from refschemes.neural.backend import Tensor
+from refschemes.neural.jets import Derivative, tanh_of, with_lower_orders
+
+
+@dataclass(frozen=True)
+class Jet:
+    """A function and its derivatives at n points: `jet[()]` is the value, and `jet[0, 1]` is d^2/dx dy."""
+
+    parts: dict[Derivative, Tensor]
+
+    def __getitem__(self, axes: Derivative | int) -> Tensor:
+        return self.parts[axes if isinstance(axes, tuple) else (axes,)]
+
+    @property
+    def value(self) -> Tensor:
+        return self[()]
+
+    @property
+    def gradient(self) -> Tensor:
+        """n x d"""
+        return torch.stack([part for axes, part in self.parts.items() if len(axes) == 1], dim=1)
+
+    @property
+    def laplacian(self) -> Tensor:
+        return sum(part for axes, part in self.parts.items() if axes and axes == (axes[0], axes[0]))
+
+
+class Network:
+    """Layer l holds the matrix [A, b] of (4.1). With one output, a value has no axis for it."""
+
+    def __init__(self, layers: Sequence[Tensor]) -> None:
+        self.layers = list(layers)
+        self.tape: list[list[tuple[Tensor, Tensor]]] | None = None  # per evaluation and layer: input, output
+
+    def __call__(self, points: Tensor, order: int = 0) -> Jet:
+        """With order 1 the jet has a gradient, and with order 2 a Laplacian too."""
+        return self.jet(points, *((axis,) * order for axis in range(points.shape[1])))
+
+    def jet(self, points: Tensor, *wanted: Derivative) -> Jet:
+        derivatives, (count, d) = with_lower_orders(*wanted), points.shape
+        v, passed = points.new_zeros((len(derivatives), count, d)), []
+        for index, axes in enumerate(derivatives):
+            if len(axes) == 1:
+                v[index, :, axes[0]] = 1
+        v[0] = points
+        is_value = points.new_tensor([not axes for axes in derivatives])[:, None, None]  # only the value has a bias
+        for depth, layer in enumerate(self.layers):
+            inputs = torch.cat([tanh_of(v, derivatives) if depth else v, is_value.expand(-1, count, 1)], dim=2)
+            v = (inputs @ layer.T).requires_grad_(self.tape is not None)
+            passed.append((inputs, v))
+        if self.tape is not None:
+            self.tape.append(passed)
+        return Jet(dict(zip(derivatives, v.squeeze(2).unbind(), strict=True)))
+
+    @property
+    def widths(self) -> list[int]:
+        return [self.layers[0].shape[1] - 1, *(len(layer) for layer in self.layers)]
+
+    @property
+    def theta(self) -> Tensor:
+        return torch.cat([layer.ravel() for layer in self.layers])
+
+    @theta.setter
+    def theta(self, values: Tensor) -> None:
+        shapes = [(rows, columns + 1) for columns, rows in pairwise(self.widths)]
+        parts = values.split([rows * columns for rows, columns in shapes])
+        self.layers = [part.view(shape) for part, shape in zip(parts, shapes, strict=True)]
+
+
+def constants(values: Tensor) -> Network:
+    """Free parameters, as the biases of a network without inputs."""
+    return Network([values[:, None]])
+
+
+def parallel(first: Network, second: Network) -> Network:
+    """Lemma 5.2: both networks, which have the same depth, side by side."""
+    layers = [torch.cat([first.layers[0], second.layers[0]])]
+    for upper, lower in zip(first.layers[1:], second.layers[1:], strict=True):
+        biases = torch.cat([upper[:, -1:], lower[:, -1:]])
+        layers.append(torch.cat([torch.block_diag(upper[:, :-1], lower[:, :-1]), biases], dim=1))
+    return Network(layers)
+
+
+def cut_off(jet: Jet, lower: float, upper: float) -> Jet:
+    """(4.5). Where a bound is active, every derivative is 0."""
+    inside = (lower <= jet.value) & (jet.value <= upper)
+    return Jet({axes: part * inside if axes else part.clamp(lower, upper) for axes, part in jet.parts.items()})

@@ -1,0 +1,51 @@
+"""Seeded networks to start from. They are drawn by NumPy, so that every device gets the same ones."""
+
+from itertools import pairwise
+from types import SimpleNamespace
+
+import numpy as np
+
+from refschemes.fields import Array, Indices, Record, require
+from refschemes.neural import backend as torch
+from refschemes.neural.backend import Tensor
+from refschemes.neural.network import Network
+
+MOST_PARAMETERS = 10_000  # the normal equations then take 2.4 GB
+
+
+class Workbench:
+    """Makes the tensors and networks of one problem."""
+
+    def __init__(self, seed: int, device: str) -> None:
+        self.rng, self.device = np.random.default_rng(seed), device
+        self.parameters = 0
+
+    def tensor(self, values: Array) -> Tensor:
+        return torch.as_tensor(np.array(values, dtype=float, order="C"), device=self.device)
+
+    def root(self, weights: Array) -> Tensor:
+        """The factors that turn a quadrature rule into a sum of squares."""
+        return self.tensor(np.sqrt(weights))
+
+    def fields(self, problem: Record) -> SimpleNamespace:
+        """The problem, with its arrays as tensors."""
+        return SimpleNamespace(**{name: self.tensor(v) if np.ndim(v) else v for name, v in vars(problem).items()})
+
+    def network(
+        self, points: Array, hidden: Indices, outputs: int = 1, value: Array | float = 0, steepness: float = 1
+    ) -> Network:
+        """Close to the constant `value`. Each first neuron turns at one of the `points`, over the distance
+        that holds a third of them, so it is steep where they crowd and the units of length do not matter."""
+        count, d = points.shape
+        self.parameters += sum(rows * (columns + 1) for columns, rows in pairwise([d, *hidden, outputs]))
+        require(self.parameters <= MOST_PARAMETERS, f"`hidden` gives more than {MOST_PARAMETERS} parameters in all")
+        centres = points[self.rng.choice(count, hidden[0], replace=count < hidden[0])]
+        extent = np.ptp(points, axis=0) + (np.ptp(points, axis=0) == 0)
+        reach = np.array([np.quantile(np.linalg.norm((points - c) / extent, axis=1), 1 / 3) for c in centres])
+        A = steepness * self.rng.standard_normal((hidden[0], d)) / extent / np.maximum(reach, 1e-6)[:, None] * 0.75
+        layers = [np.c_[A, 0.3 * self.rng.standard_normal(hidden[0]) - (A * centres).sum(axis=1)]]
+        for columns, rows in pairwise([*hidden, outputs]):
+            layers.append(np.c_[self.rng.normal(0, (2 / (rows + columns)) ** 0.5, (rows, columns)), np.zeros(rows)])
+        layers[-1] *= 0.1
+        layers[-1][:, -1] = value
+        return Network([self.tensor(layer) for layer in layers])

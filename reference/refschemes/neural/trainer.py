@@ -1,0 +1,60 @@
+"""Levenberg-Marquardt with geodesic acceleration, for every neural scheme."""
+
+import math
+from dataclasses import dataclass
+
+from refschemes.fields import require
+from refschemes.neural.backend import Tensor
+from refschemes.neural.linearisation import Linearisation
+from refschemes.neural.loss import Loss
+
+MOST_STEPS = 1000
+MOST_ENTRIES = 3e8  # of the Jacobian, which then takes 2.4 GB
+PROBE = 0.1  # the fraction of a step over which the residuals' curvature is measured
+
+
+@dataclass(frozen=True)
+class Training:
+    converged: bool  # the loss reached the target or, if that is 0, settled
+    losses: list[float]  # at the start and after each step
+
+
+def train(loss: Loss, target: float = 0, steps: float = math.inf) -> Training:
+    """Leaves the networks at the best parameters found. Nothing in here is random."""
+    theta = loss.theta
+    r, damping = loss(theta), None
+    losses = [float(r @ r)]
+    size = f"{len(r)} residuals times {len(theta)} parameters"
+    require(len(r) * len(theta) <= MOST_ENTRIES, f"{size} exceed {MOST_ENTRIES:.0e}; use fewer points or neurons")
+    require(math.isfinite(losses[0]), "the loss is not finite at the start; rescale the data")
+    while len(losses) <= min(steps, MOST_STEPS) and losses[-1] > target:
+        J = Linearisation(loss.jacobian(), len(theta))
+        damping = max(damping / 3 if damping else 1e-3 * J.scale, 1e-18 * J.scale)
+        while damping < 1e6 * J.scale:
+            step = geodesic_step(loss, theta, r, J, damping)
+            if step is not None and float((trial := loss(theta + step)) @ trial) < losses[-1]:
+                break
+            damping *= 2
+        else:  # no step lowers the loss
+            loss(theta)
+            return Training(not target, losses)
+        theta, r = theta + step, trial
+        losses.append(float(r @ r))
+        if not target and settled(losses):
+            return Training(True, losses)
+    return Training(losses[-1] <= target, losses)
+
+
+def settled(losses: list[float]) -> bool:
+    """Whether the last 10 steps, or the last quarter of a long descent, gained under 2%."""
+    patience = max(10, len(losses) // 4)
+    return len(losses) > patience and losses[-1] > 0.98 * losses[-1 - patience]
+
+
+def geodesic_step(loss: Loss, theta: Tensor, r: Tensor, J: Linearisation, damping: float) -> Tensor | None:
+    """Velocity plus half the acceleration, unless the residuals bend too much over it."""
+    if not (solve := J.solver(damping / (1 + theta**2))):  # a large parameter may move in proportion
+        return None
+    velocity = solve(r)
+    acceleration = solve(2 / PROBE * ((loss(theta + PROBE * velocity) - r) / PROBE - J.times(velocity)))
+    return velocity + acceleration / 2 if acceleration.norm() <= 1.5 * velocity.norm() else None
