@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ratecheck.claims.catalogue import claims_of, load_claims, select
+from ratecheck.claims.catalogue import claims_of, load_claims
 from ratecheck.claims.fem import mutants
 from ratecheck.claims.fem.tikhonov_rates import positivity
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import InputError
+from ratecheck.patterns import select
 from ratecheck.running.baseline import load_baseline
 from ratecheck.running.evaluate import MutantLabs, evaluate
 from ratecheck.schemes import SCHEMES

@@ -70,3 +70,13 @@ def test_surrogate(capsys):
     errors = [float(error) for error in re.findall(r"error (\S+)", capsys.readouterr().out)]
     assert len(errors) == 2
     assert max(errors) < 1e-4
+
+
+@pytest.mark.outside_code
+@pytest.mark.parametrize(
+    ("old", "new", "expected"), [("", "", {"pass"}), ("+ a * laplacian +", "- a * laplacian +", {"fail"})]
+)
+def test_deepxde(cli, claims_in, old, new, expected):
+    copy("pinn_deepxde.py", old, new)
+    assert cli("check", "pinn_diffusion", "--python", "pinn_deepxde.py:solve", "--only", "2d").exit_code == bool(old)
+    assert verdicts(claims_in()) == expected

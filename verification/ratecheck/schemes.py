@@ -65,6 +65,16 @@ class Scheme:
             raise ImplementationError(f"In the solution, {cause}.") from None
 
 
+def _validation_lengths(problem: Any) -> dict[str, int]:
+    count, d = problem.validation_points.shape
+    return {"V": count, "d": d, "6": 6} | ({"M": problem.guesses.shape[1]} if hasattr(problem, "guesses") else {})
+
+
+NEURAL = (
+    *("hybrid_fem", "berg_nystrom", "badia_martin", "mitusch", "huang", "multistep_network", "flow_network"),
+    *("mixed_least_squares", "pinn_diffusion", "pinn_parabolic", "pinn_point_sources", "pinn_continuation"),
+    "pinn_control",
+)
 SCHEMES = {
     scheme.name: scheme
     for scheme in [
@@ -79,6 +89,7 @@ SCHEMES = {
             "refschemes.multistep:multistep",
             lambda problem: {"K": len(problem.states) - problem.explicit, "d": problem.states.shape[1]},
         ),
+        *(Scheme(name, f"refschemes.neural:{name}", _validation_lengths) for name in NEURAL),
         Scheme("collocation_points", "refschemes.collocation:collocation_points", lambda problem: {"L": problem.count}),
         Scheme(
             "collocation_surrogate",

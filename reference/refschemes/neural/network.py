@@ -53,7 +53,7 @@ class Network:
         is_value = points.new_tensor([not axes for axes in derivatives])[:, None, None]  # only the value has a bias
         for depth, layer in enumerate(self.layers):
             inputs = torch.cat([tanh_of(v, derivatives) if depth else v, is_value.expand(-1, count, 1)], dim=2)
-            v = (inputs @ layer.T).requires_grad_(self.tape is not None)
+            v = inputs @ layer.T if self.tape is None else (inputs @ layer.T).requires_grad_()
             passed.append((inputs, v))
         if self.tape is not None:
             self.tape.append(passed)

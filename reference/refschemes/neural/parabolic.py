@@ -55,7 +55,10 @@ def pinn_parabolic(problem: ParabolicProblem, device: str = "cpu") -> ParabolicS
     p, w, w_b = bench.fields(problem), bench.root(problem.weights), bench.root(problem.boundary_weights)
     w_s, space = bench.root(problem.space_weights), problem.space_points
     first, last = (bench.tensor(np.c_[space, np.full(len(space), time)]) for time in (0, problem.final_time))
-    f_theta, u_kappa = bench.network(space, problem.hidden[:1]), bench.network(problem.points, problem.hidden)
+    f_theta, u_kappa = (
+        bench.network(space, problem.hidden[:1]),
+        bench.network(problem.points, problem.hidden, steepness=0.6),
+    )
     in_space, in_both = [(i, i) for i in range(t)], [(t, t), *((i, i, t) for i in range(t))]
 
     def laplacian(u: Jet, *time: int) -> Tensor:

@@ -8,12 +8,13 @@ from numpy.linalg import lstsq
 from scipy.linalg import hankel
 
 from refschemes.fields import Array, integer, real, require
+from refschemes.neural import backend as torch
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
 from refschemes.neural.network import constants
 from refschemes.neural.problem import NormalsProblem, SmoothState, solution_of
 from refschemes.neural.start import Workbench
-from refschemes.neural.trainer import train
+from refschemes.neural.trainer import keep_best, train
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class PointSourceProblem(NormalsProblem):
     boundary_fluxes: Array = real("g at the boundary points", "B")
     gamma_d: float = real("the weight of f")
     gamma_b: float = real("the weight of g")
-    start_locations: Array = real("a guess for each source, inside the domain", "M", "d")
+    guesses: Array = real("G guesses of the locations, inside the domain; the loss has local minima", "G", "M", "d")
     prony: int = integer("1 to start from Prony's method on the data instead, else 0")
 
     def __post_init__(self) -> None:
@@ -54,7 +55,7 @@ def singular_part(sources: Tensor, points: Tensor, normals: Tensor) -> tuple[Ten
 
 def prony(problem: PointSourceProblem) -> Array:
     """For harmonic h, the integral of f dh/dn - g h is the sum of c h(x). Here h = z^m and x3 z^m, z = x1 + i x2."""
-    Y, normals, M = problem.boundary_points, problem.boundary_normals, len(problem.start_locations)
+    Y, normals, M = problem.boundary_points, problem.boundary_normals, problem.guesses.shape[1]
     f, g = problem.boundary_weights * problem.boundary_values, problem.boundary_weights * problem.boundary_fluxes
     h = np.vander(Y[:, 0] + 1j * Y[:, 1], 2 * M, increasing=True)
     dh = np.roll(h, 1, axis=1) * np.arange(2 * M) * (normals[:, :1] + 1j * normals[:, 1:2])
@@ -69,14 +70,12 @@ def prony(problem: PointSourceProblem) -> Array:
 
 
 def pinn_point_sources(problem: PointSourceProblem, device: str = "cpu") -> PointSourceSolution:
-    bench, (M, d) = Workbench(problem.seed, device), problem.start_locations.shape
+    bench, (_, M, d) = Workbench(problem.seed, device), problem.guesses.shape
     p, w, w_b = bench.fields(problem), bench.root(problem.weights), bench.root(problem.boundary_weights)
-    total = -problem.boundary_weights @ problem.boundary_fluxes
-    start = prony(problem) if problem.prony else np.c_[np.full(M, total / M), problem.start_locations]
-    sources, v_theta = (
-        constants(bench.tensor(start.ravel())),
-        bench.network(problem.points, problem.hidden, steepness=0.3),
-    )
+    strength = -problem.boundary_weights @ problem.boundary_fluxes / M
+    starts = [prony(problem)] if problem.prony else np.insert(problem.guesses, 0, strength, axis=2)
+    sources = constants(bench.tensor(starts[0].ravel()))
+    v_theta = bench.network(problem.points, problem.hidden, steepness=0.3)
 
     def residuals() -> Iterator[Tensor]:
         v, copies = v_theta(p.boundary_points, order=1), sources(p.boundary_points[:, :0]).value.view(-1, M, d + 1)
@@ -85,8 +84,11 @@ def pinn_point_sources(problem: PointSourceProblem, device: str = "cpu") -> Poin
         yield p.gamma_d**0.5 * w_b * (v.value + value - p.boundary_values)
         yield p.gamma_b**0.5 * w_b * ((v.gradient * p.boundary_normals).sum(dim=1) + flux - p.boundary_fluxes)
 
+    loss = Loss(residuals, v_theta, sources)
     if problem.prony:  # the network catches up first, or its error would throw the sources off
         train(Loss(residuals, v_theta), problem.target, steps=8)
-    training = train(Loss(residuals, v_theta, sources), problem.target)
+    else:
+        keep_best(loss, [torch.cat([v_theta.theta, bench.tensor(start.ravel())]) for start in starts], steps=20)
+    training = train(loss, problem.target)
     v, found = v_theta(p.validation_points, order=2), sources.theta.view(M, d + 1)
     return solution_of(training, PointSourceSolution, v.value, v.gradient, v.laplacian, found[:, 0], found[:, 1:])

@@ -22,6 +22,8 @@ class Training:
 def train(loss: Loss, target: float = 0, steps: float = math.inf) -> Training:
     """Leaves the networks at the best parameters found. Nothing in here is random."""
     theta = loss.theta
+    # A parameter that starts large may move in proportion. If this followed theta, steps could grow between points.
+    metric = 1 / (1 + theta**2)
     r, damping = loss(theta), None
     losses = [float(r @ r)]
     size = f"{len(r)} residuals times {len(theta)} parameters"
@@ -31,7 +33,7 @@ def train(loss: Loss, target: float = 0, steps: float = math.inf) -> Training:
         J = Linearisation(loss.jacobian(), len(theta))
         damping = max(damping / 3 if damping else 1e-3 * J.scale, 1e-18 * J.scale)
         while damping < 1e6 * J.scale:
-            step = geodesic_step(loss, theta, r, J, damping)
+            step = geodesic_step(loss, theta, r, J, damping * metric)
             if step is not None and float((trial := loss(theta + step)) @ trial) < losses[-1]:
                 break
             damping *= 2
@@ -45,15 +47,24 @@ def train(loss: Loss, target: float = 0, steps: float = math.inf) -> Training:
     return Training(losses[-1] <= target, losses)
 
 
+def keep_best(loss: Loss, starts: list[Tensor], steps: int) -> None:
+    """Trains briefly from each start, and leaves the networks at the lowest loss."""
+    reached = []
+    for start in starts:
+        loss(start)
+        reached.append((train(loss, steps=steps).losses[-1], loss.theta))
+    loss(min(reached, key=lambda pair: pair[0])[1])
+
+
 def settled(losses: list[float]) -> bool:
     """Whether the last 10 steps, or the last quarter of a long descent, gained under 2%."""
     patience = max(10, len(losses) // 4)
     return len(losses) > patience and losses[-1] > 0.98 * losses[-1 - patience]
 
 
-def geodesic_step(loss: Loss, theta: Tensor, r: Tensor, J: Linearisation, damping: float) -> Tensor | None:
+def geodesic_step(loss: Loss, theta: Tensor, r: Tensor, J: Linearisation, damping: Tensor) -> Tensor | None:
     """Velocity plus half the acceleration, unless the residuals bend too much over it."""
-    if not (solve := J.solver(damping / (1 + theta**2))):  # a large parameter may move in proportion
+    if not (solve := J.solver(damping)):
         return None
     velocity = solve(r)
     acceleration = solve(2 / PROBE * ((loss(theta + PROBE * velocity) - r) / PROBE - J.times(velocity)))

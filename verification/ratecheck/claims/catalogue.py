@@ -3,8 +3,6 @@
 import runpy
 import sys
 from collections import Counter
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -12,7 +10,8 @@ from pkgutil import walk_packages
 
 from ratecheck import claims as package
 from ratecheck.claims.claim import Claim
-from ratecheck.errors import InputError, suggestion
+from ratecheck.errors import InputError
+from ratecheck.problem_id import Ladder
 
 
 @cache
@@ -27,29 +26,8 @@ def load_claims(files: tuple[Path, ...] = ()) -> dict[str, Claim]:
     return {claim.id: claim for claim in claims}
 
 
-def claims_of(scheme: str) -> list[Claim]:
-    return [claim for claim in load_claims().values() if claim.scheme_name == scheme]
-
-
-def select(claims: Sequence[Claim], patterns: Sequence[str]) -> list[Claim]:
-    """A pattern is an id, a part of an id or of a key under `covers`, or a glob on either."""
-    chosen: set[str] = set()
-    for pattern in patterns:
-        glob = pattern.lower() if set(pattern) & set("*?[") else f"*{pattern.lower()}*"
-        found = [claim.id for claim in claims if claim.id == pattern] or [
-            claim.id for claim in claims if any(fnmatchcase(n.lower(), glob) for n in (claim.id, *claim.covers))
-        ]
-        if not found:
-            hint = suggestion(pattern.strip("*."), (name for claim in claims for name in _names(claim)))
-            raise InputError(f"No claim matches {pattern!r}.{hint} `ratecheck list` shows them all.")
-        chosen.update(found)
-    return [claim for claim in claims if claim.id in chosen or not patterns]
-
-
-def _names(claim: Claim) -> list[str]:
-    words = claim.id.split(".")
-    prefixes = [".".join(words[: count + 1]) for count in range(len(words))]
-    return [*words, *prefixes, *claim.covers, *(key.partition("/")[2] for key in claim.covers)]
+def claims_of(scheme: str, ladder: Ladder = "short") -> list[Claim]:
+    return [c for c in load_claims().values() if c.scheme_name == scheme and not (c.demanding and ladder == "short")]
 
 
 def _claims_in(file: Path) -> list[Claim]:

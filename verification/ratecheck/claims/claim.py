@@ -1,16 +1,19 @@
 """What all kinds of claim have in common."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, ClassVar, Literal, get_args
 
 import numpy as np
 
+from ratecheck.claims import training
 from ratecheck.claims.lab import Lab, Study, Trial
 from ratecheck.claims.mutant import Mutant
 from ratecheck.errors import RefutedError, suggestion
+from ratecheck.instances.pictures import picture
+from ratecheck.results import ID
 from refschemes.fields import Array
 
 Role = Literal["as_printed", "corrected", "counterexample", "observed"]
@@ -31,10 +34,11 @@ class Claim(ABC):
     covers: Sequence[str] = ()
     role: Role = "observed"
     mutants: Sequence[Mutant] = ()
+    demanding: bool = False  # needs more than common optimisers reach, so it is not part of a short check
     kind: ClassVar[str]
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"\w[\w.-]*", self.id, re.ASCII):
+        if not ID.fullmatch(self.id):
             raise ValueError(f"the id {self.id!r} may hold only letters, digits, '.', '_' and '-'")
         if self.role not in get_args(Role):
             raise ValueError(f"the role of {self.id} must be one of {get_args(Role)}, not {self.role!r}")
@@ -97,16 +101,34 @@ class StudyClaim(Claim):
         return self.study.name
 
     def describe(self) -> dict[str, Any]:
-        return {"instance": self.study.instance, "premises": [premise.statement for premise in self.premises]}
+        premises = [premise.statement for premise in self.premises]
+        if self.study.trained:
+            premises.append("on points that it was not trained on, each network's loss meets the stated bound")
+        return {"instance": self.study.instance, "premises": premises}
 
     def judge(self, lab: Lab) -> Finding:
         table = Table(lab.trials(self.study))
-        finding = self.judge_table(table)
+        finding = self._judge_trained(table) if self.study.trained else self.judge_table(table)
+        if table.trials and (shown := table.trials[-1].shown) and (drawn := picture(*shown)):
+            finding.details["picture"] = drawn
         for premise in self.premises:
             if not premise.holds(table):
                 reason = f"The instance does not meet the premise that {premise.statement}."
                 return Finding("inconclusive", reason, finding.details)
         return finding
+
+    def _judge_trained(self, table: Table) -> Finding:
+        """Levels from the first stall on can neither confirm nor refute."""
+        finding = self.judge_table(table)
+        good = list(takewhile(lambda trial: not training.stalled(trial.values), table.trials))
+        if len(good) == len(table.trials):
+            return finding
+        if (before := self.judge_table(Table(good))).verdict == "fail":
+            return before
+        first = table.trials[len(good)]
+        return Finding(
+            "inconclusive", training.missed_on_a_fine_level(first.values, first.label), finding.details, first
+        )
 
     @abstractmethod
     def judge_table(self, table: Table) -> Finding: ...

@@ -1,17 +1,20 @@
 """Where experiments meet an implementation: every problem goes through `Trial.solve`."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from ratecheck.errors import ClaimEndedError, ImplementationError
+from ratecheck.claims import training
+from ratecheck.errors import ClaimEndedError, ImplementationError, RefutedError
 from ratecheck.problem_id import Ladder, ProblemId, digest
 from ratecheck.schemes import Implementation, find_scheme
-from refschemes.fields import Record
+from refschemes.errors import MissingExtraError, NotConvergedError
+from refschemes.fields import Array, Record
 
 Solver = Callable[[Any, str], Any]  # (problem, problem_id) -> solution
 
@@ -31,19 +34,46 @@ class Study:
     replicates: int | Callable[[Any], int] = 1
     short: int | None = None  # how many levels an outside implementation gets; by default all
     scheme: str | None = None
+    trained: bool = False  # then `measure` includes `training.validated(...)`
+    finest: float | None = None  # the level that `--scale` does not go beyond
+
+    def scaled_levels(self, scale: int) -> list[Any]:
+        """With `scale` - 1 more, if three or more numbers make a ladder: by its last step, or else its last ratio."""
+        levels = list(self.levels)
+        if len(levels) < 3 or not all(isinstance(level, Real) for level in levels):
+            return levels
+        for _ in range(scale - 1):
+            third, second, last = levels[-3:]
+            finer = 2 * last - second if last - second == second - third > 0 else last * last / second
+            finer = round(finer) if isinstance(last, Integral) else finer
+            if finer == last or (self.finest is not None and (finer - self.finest) * (finer - last) > 0):
+                break
+            levels.append(finer)
+        return levels
+
+    def draws(self, level: Any, scale: int) -> int:
+        """A study without replicates is taken to be deterministic, unless it trains."""
+        if callable(self.replicates):
+            return scale * self.replicates(level)
+        return self.replicates * (scale if self.replicates > 1 or self.trained else 1)
 
 
 class Trial:
     """One measurement, with random numbers of its own that depend only on the seed and its label."""
 
-    def __init__(self, lab: "Lab", scheme: str | None, label: str) -> None:
-        self.lab, self.scheme, self.label = lab, scheme, label
+    def __init__(self, lab: "Lab", scheme: str | None, label: str, trained: bool = False) -> None:
+        self.lab, self.scheme, self.label, self.trained = lab, scheme, label, trained
         self.rng = np.random.default_rng([lab.seed, *label.encode()])
         self.common_rng = np.random.default_rng(lab.seed)  # the same on every level
         self.values: Mapping[str, float] = {}
         self.problem: Record | None = None  # the last one posed
         self.problem_id, self.solves = "", 0
         self.seconds = 0.0  # spent in the implementation
+        self.shown: tuple[str, Array, Array, Array] | None = None
+
+    def show(self, name: str, points: Array, truth: Array, found: Array) -> None:
+        """Offers the report a picture. It takes that of a study's last trial."""
+        self.shown = name, points, truth, found
 
     def solve(self, problem: Record) -> Any:
         if self.scheme is None:
@@ -56,10 +86,12 @@ class Trial:
         started = time.perf_counter()
         try:
             result = solver(copy, self.problem_id)
-        except ClaimEndedError:
+        except (ClaimEndedError, MissingExtraError):
             raise
         except (Exception, SystemExit) as cause:
-            raise ImplementationError(f"The implementation raised {type(cause).__name__}: {cause}") from cause
+            if not (self.trained and isinstance(cause, NotConvergedError) and cause.last):
+                raise ImplementationError(f"The implementation raised {type(cause).__name__}: {cause}") from cause
+            result = cause.last  # its validated loss decides
         self.seconds += time.perf_counter() - started
         return scheme.accept(problem, result)
 
@@ -67,14 +99,14 @@ class Trial:
 class Lab:
     """Runs studies, each once, on one implementation; on the reference if none is given."""
 
-    def __init__(self, solver: Solver | None = None, seed: int = 0, ladder: Ladder = "full"):
-        self.solver, self.seed, self.ladder = solver, seed, ladder
+    def __init__(self, solver: Solver | None = None, seed: int = 0, ladder: Ladder = "full", scale: int = 1):
+        self.solver, self.seed, self.ladder, self.scale = solver, seed, ladder, scale
         self.latest: Trial | None = None  # to blame for an exception
         self._done: dict[Study, list[Trial]] = {}
         self._ended: dict[Study, tuple[Exception, Trial | None]] = {}
 
-    def trial(self, scheme: str | None, label: str) -> Trial:
-        self.latest = Trial(self, scheme, label)
+    def trial(self, scheme: str | None, label: str, trained: bool = False) -> Trial:
+        self.latest = Trial(self, scheme, label, trained)
         return self.latest
 
     def trials(self, study: Study) -> list[Trial]:
@@ -90,11 +122,19 @@ class Lab:
         return self._done[study]
 
     def _run(self, study: Study) -> list[Trial]:
-        count = self.ladder if isinstance(self.ladder, int) else {"short": study.short}.get(self.ladder)
-        trials = []
-        for level in study.levels[:count]:
-            for draw in range(study.replicates(level) if callable(study.replicates) else study.replicates):
-                trial = self.trial(study.scheme, f"{study.name}, level {level}, draw {draw}")
-                trial.values = study.measure(trial, level)
-                trials.append(trial)
+        trials: list[Trial] = []
+        for rung, level, trial in self.unmeasured(study):
+            trial.values = study.measure(trial, level)
+            if study.trained and rung < training.COARSEST and training.stalled(trial.values):
+                raise RefutedError(training.missed_on_a_coarse_level(trial.values, trial.label))
+            if trials:
+                trials[-1].shown = None
+            trials.append(trial)
         return trials
+
+    def unmeasured(self, study: Study) -> Iterator[tuple[int, Any, Trial]]:
+        """The study's trials, each with the number and the value of its level."""
+        count = self.ladder if isinstance(self.ladder, int) else {"short": study.short}.get(self.ladder)
+        for rung, level in enumerate(study.scaled_levels(self.scale)[:count]):
+            for draw in range(study.draws(level, self.scale)):
+                yield rung, level, self.trial(study.scheme, f"{study.name}, level {level}, draw {draw}", study.trained)

@@ -1,10 +1,12 @@
 """Claims that a quantity stays within a limit. As a counterexample, one passes by exceeding it."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any
+from unittest.mock import patch
 
 from ratecheck.claims.claim import Claim, Finding, Role, StudyClaim, Table
 from ratecheck.claims.lab import Lab, Trial
@@ -40,6 +42,7 @@ class PropertyClaim(Claim):
     given: Mapping[str, Any]  # Hypothesis strategies
     examples: Sequence[Mapping[str, Any]] = ()
     draws: int = 100
+    steered: bool = False  # whether Hypothesis climbs towards the limit
     instance: str = ""
     scheme: str | None = None
     kind = "property"
@@ -54,34 +57,42 @@ class PropertyClaim(Claim):
     def judge(self, lab: Lab) -> Finding:
         tried: dict[str, Trial] = {}
 
-        def violates(case: Mapping[str, Any]) -> bool:
+        def measured(case: Mapping[str, Any]) -> float:
             label = _label(case)
             if label not in tried:
                 trial = lab.trial(self.scheme, label)
                 trial.values = {self.quantity: self.measure(trial, **case)}
                 tried[label] = trial
-            return not tried[label].values[self.quantity] <= self.limit
+            return float(tried[label].values[self.quantity])
 
-        for case in self.examples:
-            violates(case)
-        shrunk = self._search(violates, lab.seed) if lab.ladder == "full" else None
+        held = [measured(case) <= self.limit for case in self.examples]
+        shrunk = self._search(measured, lab) if lab.ladder == "full" and all(held) else None
         trials = list(tried.values()) if shrunk is None else [tried[_label(shrunk)]]
         return _judge_worst(Table(trials), self.quantity, self.limit, self.role)
 
-    def _search(self, violates: Callable[[Any], bool], seed: int) -> Mapping[str, Any] | None:
-        from hypothesis import HealthCheck, Phase, errors, find, settings, strategies
+    def _search(self, measured: Callable[[Any], float], lab: Lab) -> Mapping[str, Any] | None:
+        from hypothesis import HealthCheck, Phase, errors, find, settings, strategies, target
+        from hypothesis.internal.constants_ast import Constants
+
+        def violates(case: Mapping[str, Any]) -> bool:
+            value = measured(case)
+            if self.steered and math.isfinite(value):
+                target(value)
+            return not value <= self.limit
 
         rules = settings(
-            max_examples=self.draws,
-            phases=[Phase.generate, Phase.shrink],
+            max_examples=self.draws * lab.scale,
+            phases=[Phase.generate, Phase.target, Phase.shrink],
             database=None,
             deadline=None,
             derandomize=False,  # Hypothesis turns this on in CI, where it would override the seed
             suppress_health_check=list(HealthCheck),
         )
         cases = strategies.fixed_dictionaries(dict(self.given))
-        with suppress(errors.NoSuchExample):
-            return find(cases, violates, settings=rules, random=Random(f"{seed} {self.id}"))
+        # Hypothesis would mix in literals from whichever local modules this process has imported, and cache them.
+        no_literals = patch("hypothesis.internal.conjecture.providers._get_local_constants", Constants)
+        with no_literals, suppress(errors.NoSuchExample):
+            return find(cases, violates, settings=rules, random=Random(f"{lab.seed} {self.id}"))
         return None
 
 

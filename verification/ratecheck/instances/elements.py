@@ -11,6 +11,7 @@ from scipy.sparse.linalg import cg
 from skfem.helpers import dot, grad
 from skfem.models import laplace, mass
 
+from ratecheck.instances.domains import Rule
 from ratecheck.instances.manufactured import Function
 from refschemes.fields import Array
 
@@ -23,12 +24,18 @@ def diffusion(u: Any, v: Any, w: Any) -> Any:
 class Space:
     """V_h, and X_h as its functions that vanish on the boundary. A function is its nodal values."""
 
-    def __init__(self, mesh: skfem.Mesh, degree: int = 1, intorder: int = 5) -> None:
+    def __init__(self, mesh: skfem.Mesh, degree: int = 1, intorder: int = 5, quadrature: Any = None) -> None:
         element = {1: mesh.elem, 2: skfem.ElementTriP2, 3: skfem.ElementTriP3}[degree]()
-        self.mesh, self.basis, self.intorder = mesh, skfem.Basis(mesh, element, intorder=intorder), intorder
+        self.mesh, self.intorder = mesh, intorder
+        self.basis = skfem.Basis(mesh, element, intorder=intorder, quadrature=quadrature)
         self.boundary = np.unique(self.basis.get_dofs().all())
         self.interior = self.basis.complement_dofs(self.boundary)
         self.nodes, self.quadrature_points = self.basis.doflocs, np.asarray(self.basis.global_coordinates())
+
+    @cached_property
+    def rule(self) -> Rule:
+        points = self.quadrature_points.reshape(self.mesh.dim(), -1).T
+        return Rule(points, self.basis.dx.ravel(), points[:, :0])
 
     @cached_property
     def rim(self) -> skfem.FacetBasis:

@@ -31,6 +31,10 @@ class Function:
         return np.array([derivative(points) for derivative in self._derivatives])
 
     @cached_property
+    def laplacian(self) -> "Function":
+        return Function(sum(sympy.diff(self.expression, v, 2) for v in self.variables), self.variables)
+
+    @cached_property
     def _compiled(self) -> Any:
         return sympy.lambdify(self.variables, self.expression, [np], cse=True, docstring_limit=0)
 

@@ -32,6 +32,7 @@ LOAD_OFF = altered_problem("load 1% too large", lambda problem: {"load": 1.01 * 
 def measure(trial: Trial, n: int, exact: DiffusionSolution, degree: int, noisy: bool) -> dict[str, float]:
     clean = falk_problem(uniform_mesh(2, n), exact, degree)
     space, a = clean.coefficients, solved(trial, clean)
+    trial.show("coefficient", space.nodes, exact.a(space.nodes), a)
     values = {"h": 1 / n, "least du/dx": exact.u.gradient(space.quadrature_points)[0].min()}
     if not noisy:
         return values | {"coefficient error": space.norm(space.error(exact.a, a))}

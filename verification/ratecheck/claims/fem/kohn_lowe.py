@@ -37,6 +37,7 @@ def measure(trial: Trial, n: int, exact: DiffusionSolution, parameters: Paramete
     clean = kohn_lowe_problem(space, exact, gamma)
     objective = with_h1_noise(clean, exact, delta, worst_noise if worst else white_noise(trial.rng))
     a, size = solved(trial, objective), 1 / n + delta + gamma**0.5
+    trial.show("coefficient", space.nodes, exact.a(space.nodes), a)
     error = space.norm(space.error(exact.a, a))
     values = {SIZE: size, "coefficient error": error}
     values["least du/dx"] = exact.u.gradient(space.quadrature_points)[0].min()

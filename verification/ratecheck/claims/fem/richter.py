@@ -10,7 +10,7 @@ from sympy import Rational
 from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, altered_problem, swapped
 from ratecheck.claims.fem import mutants as bugs
 from ratecheck.instances.diffusion_problems import OBLIQUE, WAVE_2D
-from ratecheck.instances.manufactured import DiffusionSolution, Function, x, y
+from ratecheck.instances.manufactured import DiffusionSolution, x, y
 from refschemes.fem import RichterProblem, upwind
 from refschemes.fields import Array
 
@@ -43,11 +43,11 @@ def measure(trial: Trial, n: int, exact: DiffusionSolution) -> dict[str, float]:
     entering = np.any((grid == 0) & (gradient > 0) | (grid == 1) & (gradient < 0), axis=0)
     problem = RichterProblem(u, exact.f(grid), np.where(entering, exact.a(grid), 0), 1 / n)
     a = trial.solve(problem).coefficient
-    laplacian = Function(exact.u.expression.diff(x, 2) + exact.u.expression.diff(y, 2), (x, y))(grid)
+    trial.show("coefficient", grid, exact.a(grid), a)
     return {
         "h": 1 / n,
         "error": np.abs(a - exact.a(grid)).max(),
-        "(3.20)": np.maximum(np.hypot(*gradient), laplacian).min(),
+        "(3.20)": np.maximum(np.hypot(*gradient), exact.u.laplacian(grid)).min(),
         "residual": np.abs(np.where(entering, a - problem.inflow, transport(u, a, 1 / n) + problem.source)).max(),
     }
 

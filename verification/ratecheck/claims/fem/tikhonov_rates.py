@@ -22,6 +22,7 @@ from ratecheck.instances.diffusion_problems import (
 from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import DiffusionSolution
 from ratecheck.instances.meshes import disc, uniform_mesh
+from refschemes.fields import Array
 
 PARAMETERS = "h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box [0.5, 5]"
 
@@ -36,7 +37,7 @@ def measure(
     error, points = space.error(exact.a, found.a), space.quadrature_points
     weight = exact.weight(points)
     distance = 1 - np.hypot(*points) if mesh is disc else np.minimum(points, 1 - points).min(axis=0)
-    inside = distance > 1e-12  # in 3D some quadrature points lie on faces
+    trial.show("coefficient", space.nodes, interpolant.a, found.a)
     return {
         "delta": delta,
         "coefficient error": space.norm(error),
@@ -44,9 +45,14 @@ def measure(
         "state error": space.norm(space.error(exact.u, found.u)),
         "scaled gradient": objective.gamma**0.5 * space.seminorm(found.a),
         "objective over the interpolant's": found.value / interpolant.value,
-        **{f"c0 of PC({beta})": np.min(weight[inside] / distance[inside] ** beta) for beta in (0, 2, 4)},
+        **positivity_constants(exact, points, distance),
         **compare_with_minimiser(trial, objective, found.a),
     }
+
+
+def positivity_constants(exact: DiffusionSolution, points: Array, distance: Array) -> dict[str, float]:
+    weight, inside = exact.weight(points), distance > 1e-12  # in 3D some quadrature points lie on faces
+    return {f"c0 of PC({beta})": np.min(weight[inside] / distance[inside] ** beta) for beta in (0, 2, 4)}
 
 
 def positivity(beta: int) -> Premise:

@@ -43,6 +43,7 @@ def pose(trial: Trial, n: int, exact: DiffusionSolution, mesh: Any, worst: bool 
 def measure(trial: Trial, n: int, exact: DiffusionSolution, worst: bool) -> dict[str, float]:
     objective = pose(trial, n, exact, uniform_mesh(exact.dim, n), worst)
     space, a = objective.states, solved(trial, objective)
+    trial.show("coefficient", space.nodes, exact.a(space.nodes), a)
     points, error = space.quadrature_points, space.error(exact.a, a)
     gradient = exact.u.gradient(points)
     return {

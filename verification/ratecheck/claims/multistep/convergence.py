@@ -18,6 +18,7 @@ def measure(trial: Trial, n: int, family: str, steps: int, curve: Trajectory = S
     times, h = np.linspace(0, DURATION, n + 1), DURATION / n
     problem, exact = posed(curve.states(times), h, family, steps), curve.dynamics(times)
     found = trial.solve(problem).dynamics
+    trial.show("first component of f", times[None, : len(found)], exact[: len(found), 0], found[:, 0])
     truncation = [
         np.convolve(y, problem.alpha / h, "valid") - np.convolve(f, problem.beta, "valid")
         for y, f in zip(problem.states.T, exact.T, strict=True)

@@ -1,0 +1,131 @@
+"""The base of the neural schemes, against PyTorch's autograd."""
+
+from dataclasses import replace
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pytest
+import torch
+
+from ratecheck.claims.catalogue import claims_of
+from ratecheck.claims.lab import Lab
+from ratecheck.errors import UndecidedError
+from ratecheck.instances.meshes import irregular_mesh
+from ratecheck.schemes import NEURAL, SCHEMES
+from refschemes import InvalidProblemError, NotConvergedError
+from refschemes.neural import trainer
+from refschemes.neural.linearisation import Linearisation
+from refschemes.neural.loss import Loss
+from refschemes.neural.network import constants, cut_off
+from refschemes.neural.point_sources import prony
+from refschemes.neural.quadrature import cell_means
+from refschemes.neural.start import Workbench
+
+
+def first_problem(scheme):
+    def refuse(problem, _):
+        raise UndecidedError
+
+    lab = Lab(refuse)
+    with pytest.raises(UndecidedError):
+        claims_of(scheme)[0].judge(lab)
+    return lab.latest.problem
+
+
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_derivatives_up_to_order_three(d):
+    bench = Workbench(d, "cpu")
+    points = bench.rng.random((9, d))
+    network, x = bench.network(points, [5, 4, 3]), bench.tensor(points).requires_grad_()
+    wanted = list(combinations_with_replacement(range(d), 3))
+    for axes, part in network.jet(x.detach(), *wanted).parts.items():
+        expected = x
+        for depth, layer in enumerate(network.layers):
+            expected = (expected.tanh() if depth else expected) @ layer[:, :-1].T + layer[:, -1]
+        expected = expected[:, 0]
+        for axis in axes:
+            expected = torch.autograd.grad(expected.sum(), x, create_graph=True)[0][:, axis]
+        torch.testing.assert_close(part, expected, rtol=1e-10, atol=1e-12)
+
+
+def test_jacobian_of_pointwise_residuals():
+    bench = Workbench(0, "cpu")
+    points = bench.rng.random((7, 2))
+    a, u, c = bench.network(points, [3]), bench.network(points, [4, 3], outputs=2), constants(bench.tensor([1.0, 2.0]))
+    x, rim = bench.tensor(points), bench.tensor(points[:3] / 2)
+
+    def residuals():
+        yield cut_off(a(x, 1), 0, 1).gradient * u(x, 2).laplacian
+        yield u(rim).value[:, 0] * u(2 * rim).value[:, 1]
+        yield a(x).value * c(x[:, :0]).value.prod(dim=1)
+
+    loss = Loss(residuals, a, u, c)
+    theta = loss.theta
+    J = Linearisation(loss.jacobian(), len(theta))
+    dense = torch.stack([J.times(unit) for unit in torch.eye(len(theta), dtype=torch.float64)], dim=1)
+    expected = torch.autograd.functional.jacobian(loss, theta)
+    torch.testing.assert_close(dense, expected, rtol=1e-10, atol=1e-12)
+    torch.testing.assert_close(J.gram, expected.T @ expected, rtol=1e-10, atol=1e-11)
+
+
+@pytest.mark.parametrize(("d", "n"), [(1, 3), (2, 0), (2, 2), (3, 1)])
+def test_the_vertex_rule_is_exact_for_linear_functions(d, n):
+    mesh = irregular_mesh(d, 3, np.random.default_rng(0))
+    nodes, means = cell_means(mesh.p.T, mesh.t.T, n)
+    np.testing.assert_allclose(
+        means @ np.c_[nodes, np.ones(len(nodes))], np.c_[mesh.p.T[mesh.t.T].mean(1), np.ones(mesh.nelements)]
+    )
+
+
+@pytest.mark.parametrize("length", [1e-2, 1, 1e2])
+def test_training_reaches_its_target_in_any_unit_of_length(length):
+    bench, points = Workbench(0, "cpu"), np.linspace(0, length, 50)[:, None]
+    network, x = bench.network(points, [10]), bench.tensor(points)
+    training = trainer.train(Loss(lambda: [network(x).value - torch.sin(5 * x[:, 0] / length)], network), 1e-9)
+    assert training.converged
+    assert np.all(np.diff(training.losses) < 0)
+
+
+def test_training_says_when_it_misses_the_target():
+    free, x = constants(torch.zeros(1, dtype=torch.float64)), torch.arange(3.0, dtype=torch.float64)[:, None]
+    loss = Loss(lambda: [free(x[:, :0]).value - x[:, 0]], free)
+    assert (trainer.train(loss, target=1).converged, trainer.train(loss).converged) == (False, True)
+    assert float(free.theta) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("scheme", NEURAL)
+def test_schemes_are_seeded_and_raise_without_training(scheme, monkeypatch):
+    monkeypatch.setattr(trainer, "MOST_STEPS", 1)
+    problem = replace(first_problem(scheme), target=1e-30)
+
+    def last(problem):
+        with pytest.raises(NotConvergedError, match="after 1 steps") as alarm:
+            SCHEMES[scheme].reference(problem, device="cpu")
+        return next(iter(vars(alarm.value.last).values())).tolist()
+
+    assert last(problem) == last(problem) != last(replace(problem, seed=problem.seed + 1))
+
+
+@pytest.mark.parametrize(
+    ("scheme", "changes", "message"),
+    [
+        ("pinn_diffusion", lambda p: {"hidden": [0]}, "`hidden`"),
+        ("pinn_diffusion", lambda p: {"hidden": [500, 500]}, "10000 parameters"),
+        ("pinn_diffusion", lambda p: {"weights": -p.weights}, "`weights`"),
+        ("pinn_diffusion", lambda p: {"boundary_normals": 2 * p.boundary_normals}, "length 1"),
+        ("pinn_diffusion", lambda p: {"validation_points": np.zeros((4, 3))}, "`points` has d = 2"),
+        ("mixed_least_squares", lambda p: {"gamma_a": -1}, "`gamma_a`"),
+        ("hybrid_fem", lambda p: {"subdivisions": 40}, "`subdivisions`"),
+        ("hybrid_fem", lambda p: {"data": 1e200 * p.data}, "not finite"),
+        ("huang", lambda p: {"loads": p.loads[:, 1:], "displacements": p.loads[:, 1:]}, "two per node"),
+    ],
+)
+def test_bad_problems_name_their_cause(scheme, changes, message):
+    problem = first_problem(scheme)
+    with pytest.raises(InvalidProblemError, match=message):
+        SCHEMES[scheme].reference(replace(problem, **changes(problem)))
+
+
+def test_prony_finds_the_sources():
+    found = prony(first_problem("pinn_point_sources"))
+    np.testing.assert_allclose(found[np.argsort(found[:, 0])], [[1, 0.4, 0.2], [1.5, -0.3, -0.35]], atol=0.2)

@@ -1,0 +1,1 @@
+"""Survey Section 4, and the lemmas on tanh networks."""

@@ -1,0 +1,201 @@
+"""Theorems 4.4 and 4.5: networks for the dynamics, on one trajectory and off the samples."""
+
+from functools import partial
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.polynomial.chebyshev import chebvander
+
+from ratecheck.claims import BoundClaim, Claim, PropertyClaim, Study, Trial, altered_problem, restated
+from ratecheck.claims.hybrid.shared import UNTRAINED, fields_of, settings, trained_rate, trained_study
+from ratecheck.claims.multistep.mutants import ALPHA_SIGN, WRONG_STEP
+from ratecheck.claims.training import validated
+from ratecheck.instances import pendulum
+from ratecheck.instances.domains import GAUSS
+from ratecheck.instances.multistep_problems import FAMILY_NAMES, SPIRAL, linear_system, method, posed
+from refschemes.fields import Array
+from refschemes.multistep import MultistepProblem
+from refschemes.neural import FlowProblem, TrajectoryProblem
+
+ON_A_TRAJECTORY, OFF_THE_SAMPLES = ["survey/Theorem 4.4"], ["survey/Theorem 4.5"]
+RATIO = "error over its bound"
+
+
+def rms(values: Array) -> float:
+    return float(np.linalg.norm(values) / len(values) ** 0.5)
+
+
+def residual(problem: MultistepProblem, f: Array) -> float:
+    A, B = linear_system(problem)
+    return rms(A @ f[: A.shape[1]] - B @ problem.states)
+
+
+def along_the_spiral(trial: Trial, n: int, family: str, steps: int) -> dict[str, float]:
+    """The loss is validated on the states halfway between the samples."""
+    h = 2 / n
+    times, between = h * np.arange(n + 1), h * (np.arange(n) + 0.5)
+    given, fresh = (posed(SPIRAL.states(t), h, family, steps) for t in (times, between))
+    (A, _), truth = linear_system(given), SPIRAL.dynamics(times)
+    target = (0.01 + 3 / n) * residual(given, truth) ** 2  # a smooth f cannot meet the few start-up rows too
+    network = settings(trial, [12], np.vstack([given.states, fresh.states]), target)
+    found, found_between = np.split(trial.solve(TrajectoryProblem(**fields_of(given), **network)).dynamics, [n + 1])
+    error = rms((found - truth)[: len(A)])
+    trial.show("first component of f", times[None], truth[:, 0], found[:, 0])
+    return {
+        "h": h,
+        "error": error,
+        RATIO: error * np.linalg.norm(A, -2) / (2 * residual(given, truth)),
+        **validated({"residual": residual(fresh, found_between) ** 2}, residual(fresh, SPIRAL.dynamics(between)) ** 2),
+    }
+
+
+def trajectory_claims(family: str, steps: int, levels: list[int]) -> list[Claim]:
+    name, order = f"hybrid.multistep.{family}{steps}", method(family, steps).order
+    instance = f"{SPIRAL} until t = 2; {FAMILY_NAMES[family]} {steps}; 12 neurons; the loss is bounded by the truth's"
+    measure = partial(along_the_spiral, family=family, steps=steps)
+    study = trained_study(name, measure, levels, instance, replicates=3, short=4, scheme="multistep_network")
+    return [
+        trained_rate(
+            id=f"{name}.convergence",
+            statement=f"The trained network's root-mean-square error on the samples has order exactly {order}.",
+            covers=ON_A_TRAJECTORY,
+            role="as_printed",
+            study=study,
+            order=order,
+            sharp=True,
+            margin=0.3,
+            mutants=[UNTRAINED, WRONG_STEP, restated("one order more", order=order + 1)],
+        ),
+        BoundClaim(
+            id=f"{name}.error_bound",
+            statement="The trained network's error is at most 2 |A^-1| times the truncation error.",
+            covers=ON_A_TRAJECTORY,
+            role="corrected",
+            study=study,
+            quantity=RATIO,
+            limit=1,
+            mutants=[UNTRAINED, ALPHA_SIGN, restated("a constant 20 times smaller", limit=0.05)],
+        ),
+    ]
+
+
+def minimiser_ratio(trial: Trial, name: tuple[str, int], n: int, degree: int, power: int) -> float:
+    """In the polynomials of a degree, where the minimiser is a linear least-squares solution."""
+    times = np.linspace(0, 2, n + 1)
+    problem = posed(SPIRAL.states(times), 2 / n, *name)
+    A, B = linear_system(problem)
+    basis, f = chebvander(times[: len(A)] - 1, degree), SPIRAL.dynamics(times[: len(A)])
+    minimiser, best = (
+        basis @ np.linalg.lstsq(M @ basis, b)[0] for M, b in [(A, B @ problem.states), (np.eye(len(A)), f)]
+    )
+    largest, smallest = np.linalg.norm(A, 2), np.linalg.norm(A, -2)
+    truncation = np.linalg.norm(A @ f - B @ problem.states)
+    return float(
+        np.linalg.norm(minimiser - f) * smallest / (largest * np.linalg.norm(best - f) + 2 * truncation**power)
+    )
+
+
+def from_short_flows(trial: Trial, h: float, family: str, steps: int, as_printed: bool = False) -> dict[str, float]:
+    alpha, beta, order = (np.array(part, dtype=float) for part in method(family, steps))
+    starts, fresh, inner = (GAUSS.box([(-r, r)] * 2, [count] * 2) for r, count in [(1, 12), (1, 15), (0.6, 12)])
+    given, windows = (pendulum.flow(rule.points, h * np.arange(steps + 1)) for rule in (starts, fresh))
+    if not as_printed:
+        given, windows = given[:, ::-1], windows[:, ::-1]
+    target = (0.005 * h ** (order + 1)) ** 2
+    network = settings(trial, [20], np.vstack([inner.points, *windows]), target)
+    solution = trial.solve(FlowProblem(**network, windows=given, step=h, alpha=alpha, beta=beta))
+    found, along = np.split(solution.dynamics, [len(inner.points)])
+    residual = beta @ along.reshape(windows.shape) - alpha @ windows / h
+    f, leading = pendulum.derivative(0, inner.x), pendulum.derivative(int(order), inner.x)
+    modified = f + pendulum.leading_coefficient(family, steps) * h**order * leading
+    trial.show("second component of f", inner.x, f[:, 1], found[:, 1])
+    distances = {"error": found - f, "remainder": found - modified, "distance from -f": found + f}
+    return {
+        "h": h,
+        **{name: float(inner.weights @ np.linalg.norm(values, axis=1)) for name, values in distances.items()},
+        **validated({"residual": fresh.square(residual) / 4}, 10 * target),
+    }
+
+
+def flow_study(name: str, family: str, steps: int, levels: list[float], as_printed: bool = False) -> Study:
+    instance = (
+        f"the pendulum from 144 starts in [-1, 1]^2; {FAMILY_NAMES[family]} {steps}; L1 errors on [-0.6, 0.6]^2; "
+        "training stops at the root loss 0.005 h^(p+1), and the loss is bounded by ten times its target"
+    )
+    measure = partial(from_short_flows, family=family, steps=steps, as_printed=as_printed)
+    return trained_study(f"hybrid.flow.{name}", measure, levels, instance, replicates=3, short=4, scheme="flow_network")
+
+
+FORWARD = altered_problem("states counted forward, as printed", lambda problem: {"windows": problem.windows[:, ::-1]})
+
+
+def flow_claims(family: str, steps: int, levels: list[float]) -> list[Claim]:
+    study, order = flow_study(f"{family}{steps}", family, steps, levels), method(family, steps).order
+    rate = partial(trained_rate, covers=OFF_THE_SAMPLES, role="corrected", study=study, margin=0.3)
+    return [
+        rate(
+            id=f"{study.name}.convergence",
+            statement=f"With the states counted backward, the L1 error off the samples has order exactly {order}.",
+            order=order,
+            sharp=True,
+            mutants=[UNTRAINED, FORWARD],
+        ),
+        rate(
+            id=f"{study.name}.modified_equation",
+            statement=f"The network learns the inverse modified equation: f + xi h^{order} D^{order} f, where D "
+            f"differentiates along f, up to O(h^{order + 1}).",
+            error="remainder",
+            order=order + 1,
+            mutants=[UNTRAINED, restated("without the leading term", error="error")],
+        ),
+    ]
+
+
+INEQUALITY = partial(
+    PropertyClaim,
+    covers=ON_A_TRAJECTORY,
+    instance=f"{SPIRAL} until t = 2; exact minimisers among polynomials in t",
+    quantity=RATIO,
+    limit=1,
+    given={
+        "name": st.sampled_from([("ab", 1), ("ab", 2), ("ab", 4), ("am", 1), ("bdf", 1), ("bdf", 3)]),
+        "n": st.integers(16, 64),
+        "degree": st.integers(0, 14),
+    },
+    examples=[{"name": ("ab", 2), "n": 64, "degree": 12}, {"name": ("bdf", 1), "n": 64, "degree": 0}],
+    steered=True,
+)
+UNSQUARED, SQUARED = (partial(minimiser_ratio, power=power) for power in (1, 2))
+CLAIMS = [
+    *trajectory_claims("ab", 2, [32, 48, 64, 96, 128]),
+    *trajectory_claims("bdf", 3, [24, 32, 48, 64, 96]),
+    INEQUALITY(
+        id="hybrid.multistep.inequality",
+        statement="The minimiser's error is at most |A^-1| (|A| |best error| + 2 |truncation error|).",
+        role="corrected",
+        measure=UNSQUARED,
+        mutants=[restated("the truncation error squared", measure=SQUARED)],
+    ),
+    INEQUALITY(
+        id="hybrid.multistep.inequality_as_printed",
+        statement="With the truncation error squared, as in the printed proof, that inequality is false.",
+        role="counterexample",
+        measure=SQUARED,
+        mutants=[restated("the corrected inequality", measure=UNSQUARED)],
+    ),
+    *flow_claims("ab", 1, [0.2, 0.1, 0.05, 0.025, 0.0125]),
+    *flow_claims("bdf", 2, [0.2, 0.14, 0.1, 0.07, 0.05]),
+    trained_rate(
+        id="hybrid.flow.as_printed.learns_minus_f",
+        statement="The printed loss counts the states forward. Its minimiser converges to -f, with order 1 here.",
+        covers=OFF_THE_SAMPLES,
+        role="counterexample",
+        study=flow_study("as_printed", "ab", 1, [0.2, 0.1, 0.05, 0.025], as_printed=True),
+        error="distance from -f",
+        order=1,
+        mutants=[
+            UNTRAINED,
+            restated("the corrected loss", study=flow_study("corrected", "ab", 1, [0.2, 0.1, 0.05, 0.025])),
+        ],
+    ),
+]

@@ -1,0 +1,120 @@
+"""The four schemes that Section 4.2 reviews. No theorem states their rates, so these are observed."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ratecheck.claims import BoundClaim, Claim, Mutant, RateClaim, Study, Trial, restated
+from ratecheck.claims.hybrid.shared import UNTRAINED, scaled_field, settings, trained_rate, trained_study
+from ratecheck.claims.training import validated
+from ratecheck.instances.hybrid_variants import Elasticity, Heat, Interpolated, Reduced, Variant
+from refschemes.neural import elasticity, heat, hybrid, interpolated
+from refschemes.neural.linearisation import Linearisation
+from refschemes.neural.loss import Loss
+from refschemes.neural.start import Workbench
+
+ERROR = "relative coefficient error"
+RECOVERED = 0.05
+
+
+def posed(trial: Trial, variant: Variant) -> Any:
+    """Training stops near the truth's loss, which is the discretisation error: nothing else regularises."""
+    target = variant.stop * sum(variant.loss(variant.truth).values())
+    return variant.problem(settings(trial, variant.hidden, variant.points, target))
+
+
+def measure(trial: Trial, n: int, kind: Callable[[int], Variant]) -> dict[str, float]:
+    variant = kind(n)
+    problem = posed(trial, variant)
+    solution = trial.solve(problem)
+    name = next(iter(vars(variant.truth)))
+    truth, found = (getattr(side, name)[: len(variant.rule.points)] for side in (variant.truth, solution))
+    trial.show(name, variant.rule.x, *(values.reshape(len(truth), -1)[:, 0] for values in (truth, found)))
+    error = variant.rule.norm(found - truth) / variant.rule.norm(truth)
+    return {"h": 1 / n, ERROR: error, **validated(variant.loss(solution), 10 * problem.target / variant.stop)}
+
+
+def taylor_remainder(
+    trial: Trial, size: float, kind: Callable[[int], Variant], make_loss: Callable[..., Loss], factor: float = 1
+) -> dict[str, float]:
+    trial.rng = trial.common_rng
+    problem = posed(trial, kind(6))
+    bench = Workbench(problem.seed, "cpu")
+    loss = make_loss(problem, bench)
+    theta = loss.theta + bench.tensor(0.02 * trial.rng.standard_normal(len(loss.theta)))
+    step = bench.tensor(size * trial.rng.standard_normal(len(theta)))
+    remainder = loss(theta + step) - loss(theta)
+    remainder -= factor * Linearisation(loss.jacobian(), len(theta)).times(step)
+    return {"step": size, "remainder": float(remainder.norm())}
+
+
+def claims(
+    scheme: str, key: str, kind: Any, make_loss: Callable[..., Loss], levels: list[int], order: float, fault: Mutant
+) -> list[Claim]:
+    name, covers = f"hybrid.{scheme}", [f"survey/{key}"]
+    instance = f"{kind.instance}; training stops at {kind.stop:g} times the truth's loss, and the bound is 10 times"
+    study = trained_study(name, partial(measure, kind=kind), levels, instance, replicates=4, scheme=scheme)
+
+    def taylor(factor: float) -> Study:
+        remainder = partial(taylor_remainder, kind=kind, make_loss=make_loss, factor=factor)
+        return Study(f"{name}.taylor", remainder, [1e-3 / 4**k for k in range(5)], f"{kind.instance}; h = 1/6")
+
+    return [
+        BoundClaim(
+            id=f"{name}.recovery",
+            statement="On every mesh, the network recovers the manufactured coefficient to within 5% in L2.",
+            covers=covers,
+            study=study,
+            quantity=ERROR,
+            limit=RECOVERED,
+            mutants=[UNTRAINED, fault],
+        ),
+        trained_rate(
+            id=f"{name}.refinement",
+            statement=f"With exact data the L2 error of the coefficient is observed to have order at least {order:g} in h.",
+            covers=covers,
+            study=study,
+            error=ERROR,
+            order=order,
+            mutants=[UNTRAINED, fault, restated("order 4", order=4)],
+        ),
+        RateClaim(
+            id=f"{name}.taylor_test",
+            statement="The reference's Jacobian is the derivative of its residuals: the Taylor remainder has order 2.",
+            covers=covers,
+            study=taylor(1),
+            x="step",
+            error="remainder",
+            order=2,
+            sharp=True,
+            margin=0.1,
+            floor=0,
+            mutants=[restated("a Jacobian that is 1% too large", study=taylor(1.01))],
+        ),
+    ]
+
+
+HALF_SOURCE = scaled_field("the source halved", "source", 0.5)
+LATE_SOURCE = scaled_field("the time step doubled", "step", 2)
+CLAIMS = [
+    *claims("berg_nystrom", "Berg-Nystrom", Reduced, hybrid.hybrid_loss, [16, 32, 64, 128, 256], 1.5, HALF_SOURCE),
+    *claims(
+        "badia_martin",
+        "Badia-Martin",
+        Interpolated,
+        interpolated.interpolated_loss,
+        [16, 32, 64, 128, 256],
+        1.5,
+        HALF_SOURCE,
+    ),
+    *claims("mitusch", "Mitusch", Heat, heat.heat_loss, [8, 12, 16, 24, 32], 1, LATE_SOURCE),
+    *claims(
+        "huang",
+        "Huang",
+        Elasticity,
+        elasticity.elasticity_loss,
+        [6, 8, 12, 16, 24],
+        1.5,
+        scaled_field("loads with the wrong sign", "loads", -1),
+    ),
+]

@@ -1,0 +1,1 @@
+"""Survey Section 5: mixed least squares and physics-informed networks."""

@@ -1,0 +1,117 @@
+"""Noisy states for the mixed and the physics-informed loss, and those two losses."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import sympy
+from scipy.fft import dst
+from sympy import cos, cosh, pi, sin
+
+from ratecheck.instances.domains import GAUSS, Rule, Sampler
+from ratecheck.instances.manufactured import DiffusionSolution, Function, x, y
+from refschemes.fields import Array
+
+BOX = {"lower": 0.25, "upper": 4, "start": 1}
+SQUARE = DiffusionSolution(1 + 2 * sin(2 * pi * x) * cos(pi * y) / 5, sin(pi * x) * sin(pi * y), dim=2)
+RIPPLE = Function(2 * sin(2 * pi * x) * sin(2 * pi * y), (x, y))  # its L2 norm is 1
+ROD = 1 + cos(pi * x) / 4
+WIDTH = sympy.Symbol("l", positive=True)
+BUMPED = Function(ROD + sympy.sqrt(WIDTH) / cosh(x / WIDTH) ** 2, (x, WIDTH))
+
+
+class Rippled:
+    """The unit square, with smooth noise whose spectral H^s norm is delta."""
+
+    dim, sides = 2, [(0, 1)] * 2
+
+    def __init__(self, delta: float, s: float) -> None:
+        self.delta, self.amplitude = delta, delta / (1 + 8 * np.pi**2) ** (s / 2)
+        self.a, self.f, self.weight = SQUARE.a, SQUARE.f, SQUARE.weight
+
+    def rules(self, sampler: Sampler, fine: bool = False) -> tuple[Rule, Rule]:
+        counts = [27 if fine else 18] * 2
+        return sampler.box(self.sides, counts), sampler.faces(self.sides, counts)
+
+    def data(self, points: Array) -> tuple[Array, Array]:
+        z = SQUARE.u(points) + self.amplitude * RIPPLE(points)
+        return z, (SQUARE.u.gradient(points) + self.amplitude * RIPPLE.gradient(points)).T
+
+    def rival(self, points: Array) -> SimpleNamespace:
+        """The truth, as a solution of either scheme."""
+        a, du = SQUARE.a(points), SQUARE.u.gradient(points).T
+        state = {"state": SQUARE.u(points), "state_gradient": du, "state_laplacian": SQUARE.u.laplacian(points)}
+        flux = {"flux": a[:, None] * du, "flux_divergence": -self.f(points)}
+        return SimpleNamespace(coefficient=a, coefficient_gradient=SQUARE.a.gradient(points).T, **state, **flux)
+
+
+class Bumped:
+    """-(a u')' = 1 on (-1, 1). The data are the state of a coefficient with a bump of `width` where u' = 0."""
+
+    dim, a, f = 1, Function(ROD, (x,)), Function(sympy.Integer(1), (x,))
+
+    def __init__(self, width: float, s: float) -> None:
+        self.width, count = width, 2**13
+        grid = np.linspace(-1, 1, count + 1)[1:-1]
+        noise = self._state(grid, self._bumped) - self._state(grid, self.a)
+        frequencies = np.pi / 2 * np.arange(1, count)
+        self.delta = float(np.linalg.norm((1 + frequencies**2) ** (s / 2) * dst(noise, type=1) / count))
+
+    def rules(self, sampler: Sampler, fine: bool = False) -> tuple[Rule, Rule]:
+        edges = np.r_[np.geomspace(self.width / 2, 0.5, int(np.log2(1 / self.width)) + 2), 0.75, 1]
+        return sampler.panels(np.r_[-edges[::-1], 0, edges], 15 if fine else 10), sampler.faces([(-1, 1)], [1])
+
+    def data(self, points: Array) -> tuple[Array, Array]:
+        return self._state(points[0], self._bumped), (-points / self._bumped(points)).T
+
+    def rival(self, points: Array) -> SimpleNamespace:
+        """The coefficient with the bump, which fits the data exactly."""
+        a, da, (z, dz) = self._bumped(points), BUMPED.gradient([points[0], self.width])[0], self.data(points)
+        state = {"state": z, "state_gradient": dz, "state_laplacian": -(1 + da * dz[:, 0]) / a}
+        flux = {"flux": -points.T, "flux_divergence": -self.f(points)}
+        return SimpleNamespace(coefficient=a, coefficient_gradient=da[:, None], **state, **flux)
+
+    def _bumped(self, points: Array) -> Array:
+        return BUMPED([points[0], self.width])
+
+    @staticmethod
+    def _state(places: Array, a: Any) -> Array:
+        """The integral of s / a(s) from |x| to 1, panel by panel."""
+        edges, index = np.unique(np.r_[np.abs(places), np.linspace(0, 1, 1025)], return_inverse=True)
+        unit, lengths = GAUSS.box([(0, 1)], [6]), np.diff(edges)
+        s = edges[:-1, None] + lengths[:, None] * unit.x
+        panels = lengths * (s / a(s[None]) @ unit.weights)
+        return np.r_[np.cumsum(panels[::-1])[::-1], 0][index[: len(places)]]
+
+
+Data = Rippled | Bumped
+
+
+def pinn_terms(problem: Any, data: Data, rules: tuple[Rule, Rule], inside: Any, rim: Any) -> dict[str, float]:
+    """(5.11)"""
+    (domain, boundary), (z, dz) = rules, data.data(rules[0].x)
+    a = inside.coefficient.clip(problem.lower, problem.upper)
+    da = inside.coefficient_gradient * (a == inside.coefficient)[:, None]
+    residual = np.sum(da * inside.state_gradient, axis=1) + a * inside.state_laplacian + data.f(domain.x)
+    along = rim.state_gradient - boundary.normals * np.sum(rim.state_gradient * boundary.normals, axis=1)[:, None]
+    return {
+        "data misfit": domain.square(inside.state - z) + domain.square(inside.state_gradient - dz),
+        "equation": problem.gamma_d * domain.square(residual),
+        "boundary": problem.gamma_b * (boundary.square(rim.state) + boundary.square(along)),
+        "penalty": problem.gamma_a * domain.square(da),
+    }
+
+
+def boundary_flux(data: Data, boundary: Rule) -> Array:
+    return data.a(boundary.x)[:, None] * data.data(boundary.x)[1]
+
+
+def mixed_terms(problem: Any, data: Data, rules: tuple[Rule, Rule], inside: Any, rim: Any) -> dict[str, float]:
+    """(5.3)"""
+    (domain, boundary), a = rules, inside.coefficient.clip(problem.lower, problem.upper)
+    return {
+        "data misfit": domain.square(inside.flux - a[:, None] * data.data(domain.x)[1]),
+        "divergence": problem.gamma_sigma * domain.square(inside.flux_divergence + data.f(domain.x)),
+        "boundary": problem.gamma_b * boundary.square(rim.flux - boundary_flux(data, boundary)),
+        "penalty": problem.gamma_a * domain.square(inside.coefficient_gradient),
+    }
