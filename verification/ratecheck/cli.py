@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ratecheck.commands import check, fit, run, scheme
+from ratecheck.commands import browse, check, fit, run, scheme
 from ratecheck.errors import InputError
 
 
@@ -26,7 +26,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[*run.COMMANDS, *check.COMMANDS, *scheme.COMMANDS, fit.fit],
+    commands=[*run.COMMANDS, *browse.COMMANDS, *check.COMMANDS, *scheme.COMMANDS, fit.fit],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
 @click.version_option(package_name="ratecheck")

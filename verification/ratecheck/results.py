@@ -2,35 +2,52 @@
 
 import json
 import os
-import platform
-from datetime import UTC, datetime
-from importlib.metadata import version
+import re
 from pathlib import Path
 from typing import Any
 
+from ratecheck import environment
 from ratecheck.errors import InputError
 
 FORMAT = 1
 Entry = dict[str, Any]  # one claim
 Results = dict[str, Any]
-LIBRARIES = ("ratecheck", "numpy", "scipy", "scikit-fem", "sympy", "hypothesis")
+ID = re.compile(r"\w[\w.-]*", re.ASCII)  # also names files
+PROBLEM_TEXT = "problem_text"  # an entry's key until the problem is saved
 
 
 def collect(entries: list[Entry], **settings: object) -> Results:
-    environment = {
-        **settings,
-        "date": datetime.now(UTC).isoformat(timespec="seconds"),
-        "machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
-        "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
-    }
-    return {"format": FORMAT, "environment": environment, "claims": entries}
+    """Each scheme keeps one picture per dimension."""
+    pictured = set()
+    for entry in entries:
+        if "picture" in entry:
+            key = entry["scheme"] or entry["picture"]["name"], len(entry["picture"]["points"])
+            if key in pictured or (entry["role"] == "counterexample" and entry["verdict"] == "pass"):
+                del entry["picture"]
+            else:
+                pictured.add(key)
+    return {"format": FORMAT, "environment": settings | environment.describe(), "claims": entries}
 
 
-def write_json(file: Path, content: object, indent: int | None = None) -> None:
+def json_text(results: Results) -> str:
+    """Strict JSON, with a line for each key of each claim."""
+
+    def lines(record: dict[str, Any]) -> str:
+        pairs = (f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in record.items())
+        return "{\n" + ",\n".join(pairs) + "\n }"
+
+    claims = ", ".join(map(lines, results["claims"]))
+    return f'{{"format": {FORMAT},\n "environment": {lines(results["environment"])},\n "claims": [{claims}]}}\n'
+
+
+def write_file(file: Path, content: bytes) -> None:
     """The file keeps its old content until the new one is complete."""
     partial = file.with_name(f".{file.name}.{os.getpid()}")
-    partial.write_text(json.dumps(content, indent=indent, allow_nan=False) + "\n", encoding="utf-8")
-    partial.replace(file)
+    try:
+        partial.write_bytes(content)
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def read_json(file: Path) -> dict[str, Any]:
@@ -55,6 +72,8 @@ def read_results(place: Path) -> Results:
         raise InputError(f"{file} has format {results['format']!r}; this ratecheck reads format {FORMAT}.")
     if not (isinstance(claims, list) and all(isinstance(c, dict) and keys <= c.keys() for c in claims)):
         raise InputError(f"{file} holds no ratecheck results.")
+    if odd := [claim["id"] for claim in claims if not ID.fullmatch(str(claim["id"]))]:
+        raise InputError(f"{file} has a claim whose id is not a dotted name: {odd[0]!r}.")
     return results
 
 

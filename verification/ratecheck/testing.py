@@ -7,10 +7,11 @@ from tempfile import mkdtemp
 from typing import Any
 
 from ratecheck.claims import Claim
-from ratecheck.claims.catalogue import claims_of, select
+from ratecheck.claims.catalogue import claims_of
 from ratecheck.claims.lab import Lab, calling
+from ratecheck.patterns import select
 from ratecheck.report.cells import explanation
-from ratecheck.results import Entry
+from ratecheck.results import PROBLEM_TEXT, Entry
 from ratecheck.running.evaluate import evaluate
 from ratecheck.schemes import Implementation, find_scheme
 
@@ -24,10 +25,11 @@ class Check:
 
     def __call__(self) -> Entry:
         __tracebackhide__ = True
-        out = Path(mkdtemp(prefix="ratecheck-"))  # stays only if it gets a problem
-        entry = evaluate(self.claim, self.lab, out)
-        if "problem" not in entry:
-            out.rmdir()
+        entry, out = evaluate(self.claim, self.lab, keep_problem=True), Path()
+        if "problem" in entry:
+            out = Path(mkdtemp(prefix="ratecheck-"))
+            (out / "problems").mkdir()
+            (out / entry["problem"]).write_text(entry.pop(PROBLEM_TEXT))
         if entry["verdict"] != "pass":
             lines = explanation(entry | {"reproduce": f"pytest -k {self.claim.id}"}, out)
             raise AssertionError("\n".join([f"{entry['id']}: {entry['verdict']}", *lines]))
@@ -50,7 +52,7 @@ def parametrize_with_claims(
     """
     import pytest
 
-    claims = select(claims_of(find_scheme(scheme).name), [only] if isinstance(only, str) else only)
+    claims = select(claims_of(find_scheme(scheme).name, levels or "short"), [only] if isinstance(only, str) else only)
     lab = Lab(calling(implementation), seed, levels or "short")
     name = getattr(implementation, "__name__", type(implementation).__name__)
     return pytest.mark.parametrize("check", [pytest.param(Check(c, lab), id=f"{name}-{c.id}") for c in claims])

@@ -1,7 +1,6 @@
 """The subcommands that check somebody else's implementation."""
 
 import shlex
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +9,7 @@ import click
 
 from ratecheck.commands import shared
 from ratecheck.errors import InputError
-from ratecheck.results import collect, exit_status
+from ratecheck.results import collect
 
 A_WEEK = 604_800
 
@@ -41,10 +40,10 @@ def check(
     baseline: Path | None,
 ) -> None:
     """Check your implementation of SCHEME, reached by --python, --command or --solutions."""
-    from ratecheck.claims.catalogue import claims_of, select
+    from ratecheck.claims.catalogue import claims_of
     from ratecheck.claims.lab import Solver
+    from ratecheck.patterns import select
     from ratecheck.problem_id import Ladder
-    from ratecheck.report.terminal import progress
     from ratecheck.running import outside
     from ratecheck.running.baseline import beside_baseline, load_baseline
     from ratecheck.running.command_route import Command
@@ -57,7 +56,7 @@ def check(
     route = [word for flag, value in given.items() if value is not None for word in (flag, str(value))]
     if len(route) != 2:
         raise click.UsageError("Give exactly one of --python, --command and --solutions.")
-    claims, stored = select(claims_of(scheme.name), only), load_baseline(baseline)
+    stored = load_baseline(baseline)
     ladder: Ladder = levels or "short"
     solver: Solver
     with ExitStack() as stack:
@@ -73,20 +72,22 @@ def check(
             solver = function = PythonFunction(scheme, str(python), timeout, scratch)
             stack.callback(function.worker.close)
             function.load()
-        shared.prepare_folder(out)
-        with progress(len(claims)) as done:
-            found = outside.check(claims, solver, seed or 0, ladder, out, done)
+        if left_out := len(claims_of(scheme.name, "full")) - len(claims_of(scheme.name, ladder)):
+            click.echo(f"{left_out} claim(s) need very accurate training, and run only with --levels.", err=True)
+        claims = select(claims_of(scheme.name, ladder), only)
+        shared.prepare_out(out)
+        found, cut_short = shared.gather(outside.check(claims, solver, seed or 0, ladder), len(claims))
 
     options = ["--seed", str(seed or 0), "--timeout", f"{timeout:g}", *(["--levels", str(levels)] if levels else [])]
     entries = []
-    for claim, entry in zip(claims, found, strict=True):
+    for claim, entry in zip(claims, found.values(), strict=False):
         entry = beside_baseline(claim, entry, stored.get(claim.id))
         if solutions:
             entry.pop("solve_seconds", None)  # they were spent elsewhere
         again = shlex.join(["ratecheck", "check", scheme.name, *route, "--only", claim.id, *options])
         entries.append(entry | {"reproduce": again})
-    shared.publish(collect(entries, implementation=route[1], seed=seed or 0, ladder=ladder), out)
-    sys.exit(exit_status(entries))
+    settings = {"implementation": route[1], "seed": seed or 0, "ladder": ladder, "partial": bool(cut_short)}
+    shared.publish(collect(entries, **settings, selected=len(claims)), out, cut_short)
 
 
 @click.command()

@@ -83,5 +83,5 @@ def fit(
         if not any(error):
             raise InputError("All errors are zero, so there is nothing to plot on logarithmic axes.")
         drawn = {"id": Path(str(file.name)).name, "x": x, "error": error, "theory": order, "dim": options["dim"]}
-        plot_rate(asdict(result) | names | drawn, plot)
+        plot_rate(asdict(result) | names | drawn, plot, plot.suffix.lower()[1:])
     sys.exit(exit_status([{"verdict": result.verdict}]))

@@ -1,8 +1,6 @@
-"""The subcommands about the reference's claims and results."""
+"""The subcommands that run the reference's claims."""
 
-import json
 import shlex
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,67 +10,54 @@ import click
 
 from ratecheck.commands import shared
 from ratecheck.errors import InputError
-from ratecheck.results import Entry, collect, exit_status, read_results
+from ratecheck.patterns import select
+from ratecheck.results import Entry, Results, collect, exit_status
 
 if TYPE_CHECKING:
     from ratecheck.claims import Claim
-    from ratecheck.running.runner import Settings
+    from ratecheck.running.tasks import Settings
 
-patterns_argument = click.argument("patterns", metavar="[PATTERN]...", nargs=-1)
-claims_option = click.option(
-    "--claims", "files", type=shared.EXISTING_FILE, multiple=True, help="Take the CLAIMS of your own Python file."
-)
+MOST_SCALE = 16
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes. [default: one per core]")
 
 
-@click.command("list")
-@patterns_argument
-@claims_option
-@click.option("--json", "as_json", is_flag=True, help="Print a list of {id, kind, covers}.")
-def list_claims(patterns: tuple[str, ...], files: tuple[Path, ...], as_json: bool) -> None:
-    """List the claims. A PATTERN is part of an id or of a result's name, or a glob."""
-    from tabulate import tabulate
-
-    from ratecheck.claims.catalogue import load_claims, select
-
-    claims = select(list(load_claims(files).values()), patterns)
-    if as_json:
-        click.echo(json.dumps([{"id": c.id, "kind": c.kind, "covers": list(c.covers)} for c in claims], indent=1))
-    else:
-        rows = [(claim.id, claim.kind, claim.role, ", ".join(claim.covers)) for claim in claims]
-        click.echo(tabulate(rows, ["claim", "kind", "role", "covers"]))
-
-
 @click.command()
-@patterns_argument
+@shared.patterns_argument
 @click.option("--mutants", is_flag=True, help="Also require each claim to reject its seeded faults.")
 @shared.seed_option
 @jobs_option
+@click.option(
+    "--scale", type=click.IntRange(1, MOST_SCALE), default=1, metavar="N", help="N-1 finer levels, N times the draws."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 @shared.out_option
-@claims_option
+@shared.claims_option
 @shared.baseline_option
 def run(
     patterns: tuple[str, ...],
     mutants: bool,
     seed: int,
     jobs: int | None,
+    scale: int,
+    scheduler: str | None,
     out: Path,
     files: tuple[Path, ...],
     baseline: Path | None,
 ) -> None:
-    """Check the claims on the reference, and write a report."""
-    from ratecheck.claims.catalogue import load_claims, select
+    """Check the claims on the reference, and write the reports."""
+    from ratecheck.claims.catalogue import load_claims
     from ratecheck.running.baseline import load_baseline, without_drift
-    from ratecheck.running.runner import Settings
+    from ratecheck.running.tasks import Settings
 
-    claims = select(list(load_claims(files).values()), patterns)
-    stored = {} if files and not baseline else load_baseline(baseline)
-    shared.prepare_folder(out)
-    found = _run(claims, Settings(seed, out, files), mutants, jobs, stored)
-    entries = [without_drift(claim, entry, stored.get(claim.id)) for claim, entry in zip(claims, found, strict=True)]
-    name = ", ".join(map(str, files)) or "reference"
-    shared.publish(collect(entries, implementation=name, seed=seed, ladder="full"), out)
-    sys.exit(exit_status(entries))
+    if jobs and scheduler is not None:
+        raise click.UsageError("--jobs counts local processes, so it does not go with --scheduler.")
+    known = load_claims(files)
+    claims, stored = select(list(known.values()), patterns), {} if files and not baseline else load_baseline(baseline)
+    shared.prepare_out(out)
+    results, cut_short = _run(claims, Settings(seed, files, scale), mutants, stored, jobs, scheduler)
+    if scale == 1:  # the baseline has no other levels
+        results["claims"] = [without_drift(known[e["id"]], e, stored.get(e["id"])) for e in results["claims"]]
+    shared.publish(results, out, cut_short)
 
 
 @click.command()
@@ -82,46 +67,45 @@ def update_baseline(jobs: int | None, out: Path) -> None:
     """Run every claim and mutant and, only if all is well, store the results as the baseline."""
     from ratecheck.claims.catalogue import load_claims
     from ratecheck.running.baseline import load_baseline
-    from ratecheck.running.runner import Settings
+    from ratecheck.running.tasks import Settings
 
     stored: dict[str, Entry] = {}
     with suppress(InputError):
         stored = load_baseline(out)
-    shared.prepare_folder(out / "latest")
-    entries = _run(list(load_claims().values()), Settings(0, out / "latest"), True, jobs, stored)
-    status = exit_status(entries)
-    shared.publish(
-        collect(entries, implementation="reference", seed=0, ladder="full"), out / "latest" if status else out
-    )
-    click.echo("The baseline is unchanged." if status else "The baseline is updated.")
-    sys.exit(status)
-
-
-@click.command()
-@click.argument("first", metavar="A", type=shared.EXISTING)
-@click.argument("second", metavar="B", type=shared.EXISTING)
-def compare(first: Path, second: Path) -> None:
-    """Set two folders of results side by side."""
-    from ratecheck.report.terminal import print_comparison
-
-    print_comparison(read_results(first), read_results(second))
+    shared.prepare_out(out)
+    shared.prepare_out(out / "latest")
+    results, cut_short = _run(list(load_claims().values()), Settings(0), True, stored, jobs)
+    unfit = cut_short or exit_status(results["claims"])
+    click.echo("The baseline is unchanged." if unfit else "The baseline is updated.")
+    shared.publish(results, out / "latest" if unfit else out, cut_short)
 
 
 def _run(
-    claims: Sequence["Claim"], settings: "Settings", mutants: bool, jobs: int | None, stored: Mapping[str, Entry]
-) -> list[Entry]:
-    from ratecheck.report.terminal import progress
-    from ratecheck.running import runner
+    claims: Sequence["Claim"],
+    settings: "Settings",
+    mutants: bool,
+    stored: Mapping[str, Entry],
+    jobs: int | None,
+    scheduler: str | None = None,
+) -> tuple[Results, BaseException | None]:
+    from ratecheck.running.cluster import run_on_cluster
+    from ratecheck.running.runner import run_locally
+    from ratecheck.running.tasks import Job, plan, with_mutants
 
-    tasks = runner.plan(claims, mutants, {id_: entry["seconds"] for id_, entry in stored.items()})
-    with progress(sum(len(task.claims) for task in tasks)) as done:
-        found = runner.run(tasks, settings, jobs, done)
-    options = ["--seed", str(settings.seed), *(word for file in settings.files for word in ("--claims", str(file)))]
-    return [
-        (runner.with_mutants(claim, found) if mutants else found[claim.id, None])
+    tasks = plan(claims, mutants, {id_: entry["seconds"] for id_, entry in stored.items()})
+    outcomes = run_locally(tasks, settings, jobs) if scheduler is None else run_on_cluster(tasks, settings, scheduler)
+    found, cut_short = shared.gather(outcomes, sum(map(len, tasks)))
+    options = ["--seed", str(settings.seed), *["--scale", str(settings.scale)] * (settings.scale > 1)]
+    options += [word for file in settings.files for word in ("--claims", str(file))]
+    entries = [
+        (with_mutants(claim, found) if mutants else found[Job(claim.id, None)])
         | {"reproduce": shlex.join(["ratecheck", "run", claim.id, *options])}
         for claim in claims
+        if Job(claim.id, None) in found
     ]
+    name = ", ".join(map(str, settings.files)) or "reference"
+    described = {"implementation": name, "seed": settings.seed, "ladder": "full", "scale": settings.scale}
+    return collect(entries, **described, partial=bool(cut_short), selected=len(claims)), cut_short
 
 
-COMMANDS = [list_claims, run, update_baseline, compare]
+COMMANDS = [run, update_baseline]

@@ -17,9 +17,10 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 @click.argument("solution_file", metavar="SOLUTION.json", type=NEW_FILE)
 def solve(name: str, problem_file: Path, solution_file: Path) -> None:
     """Solve one problem with the reference."""
-    from ratecheck.running.protocol import read_problem, write_record
+    from ratecheck.results import write_file
+    from ratecheck.running.protocol import read_problem, record_text
     from ratecheck.schemes import find_scheme
-    from refschemes import InvalidProblemError, NotConvergedError
+    from refschemes.errors import InvalidProblemError, MissingExtraError, NotConvergedError
 
     scheme = find_scheme(name)
     if solution_file.exists() and solution_file.samefile(problem_file):
@@ -27,9 +28,11 @@ def solve(name: str, problem_file: Path, solution_file: Path) -> None:
     problem, echo = read_problem(problem_file, scheme)
     shared.prepare_folder(solution_file.resolve().parent)
     try:
-        write_record(solution_file, scheme.reference(problem), **echo)
+        write_file(solution_file, record_text(scheme.reference(problem), **echo).encode())
     except InvalidProblemError as cause:
         raise InputError(f"{problem_file}: {cause}.") from None
+    except MissingExtraError as cause:
+        raise InputError(f"{cause}.") from None
     except NotConvergedError as cause:
         raise click.ClickException(f"{cause}. Nothing was written.") from None
 

@@ -4,7 +4,12 @@ from collections import Counter
 from pathlib import Path
 
 from ratecheck.rates.levels import Levels, merge_levels
-from ratecheck.results import Entry, survivors
+from ratecheck.results import Entry, Results
+
+LEGEND = (
+    "A sharp order is checked from both sides, and a bound from below only. An observed claim has no theorem behind "
+    "it. A counterexample passes by showing that a printed statement is false."
+)
 
 
 def theory(entry: Entry) -> str:
@@ -35,7 +40,7 @@ def solve_time(entry: Entry) -> str:
 
 def verdict(entry: Entry) -> str:
     refutes = entry["verdict"] == "pass" and entry.get("role") == "counterexample"
-    return "pass (counterexample)" if refutes else entry["verdict"]
+    return "pass: refutes the printed statement" if refutes else entry["verdict"]
 
 
 def summary_row(entry: Entry) -> dict[str, str]:
@@ -45,8 +50,18 @@ def summary_row(entry: Entry) -> dict[str, str]:
         row |= {"error": finest_error(entry), "baseline error": finest_error(baseline)}
         row |= {"seconds": solve_time(entry), "baseline seconds": solve_time(baseline)}
     if "mutants" in entry:
-        row["mutants rejected"] = f"{len(entry['mutants']) - len(survivors(entry))}/{len(entry['mutants'])}"
+        row["mutants rejected"] = f"{rejected(entry)}/{len(entry['mutants'])}"
     return row | {"verdict": verdict(entry)}
+
+
+def report_row(entry: Entry) -> dict[str, str]:
+    """The summary with the source, and with what was proven in words."""
+    row, rate = summary_row(entry), entry["kind"] == "rate"
+    first = {"source": ", ".join(entry["covers"]), "role": entry["role"].replace("_", " "), "verdict": row["verdict"]}
+    claimed = f"order {entry['theory']:.3g}" if rate else f"worst {row['theory']}"
+    tightness = ("sharp" if entry["sharp"] else "bound") if rate else ""
+    del row["claim"], row["theory"]
+    return first | {"claimed": claimed, "type": tightness} | row
 
 
 def explanation(entry: Entry, out: Path) -> list[str]:
@@ -63,12 +78,43 @@ def plotted_levels(entry: Entry, table: Entry | None = None) -> Levels:
     return levels[levels.error > 0]
 
 
-def totals(entries: list[Entry]) -> str:
+def level_rows(entry: Entry) -> list[dict[str, str]]:
+    levels = plotted_levels(entry)
+    columns = zip(levels.x, levels.error, ["", *(f"{slope:.3f}" for slope in levels.slopes)], strict=True)
+    return [
+        {
+            entry["x_name"]: f"{x:.4g}",
+            f"{entry['error_name']} ": f"{error:.3e}",  # the space keeps two equal names apart
+            "local order": slope,
+            "in the fit": "used" if x in entry["levels"] else "cut",
+        }
+        for x, error, slope in columns
+    ]
+
+
+def rejected(entry: Entry) -> int:
+    return sum(mutant["verdict"] == "fail" for mutant in entry.get("mutants", []))
+
+
+def totals(results: Results) -> str:
+    entries, environment = results["claims"], results["environment"]
     counts = Counter(entry["verdict"] for entry in entries)
     text = f"{len(entries)} claims: " + ", ".join(f"{count} {name}" for name, count in counts.most_common())
     if mutants := sum(len(entry.get("mutants", [])) for entry in entries):
-        text += f"; {mutants - sum(len(survivors(entry)) for entry in entries)} of {mutants} mutants rejected"
+        text += f"; {sum(map(rejected, entries))} of {mutants} mutants rejected"
+    if refuting := sum(verdict(entry) != entry["verdict"] for entry in entries):
+        text += f"; {refuting} of the passes refute a printed statement"
+    if environment.get("partial"):
+        return f"Partial run, interrupted after {len(entries)} of {environment['selected']} claims. {text}."
     return text + "."
+
+
+def provenance(results: Results) -> dict[str, str]:
+    found = results["environment"]
+    versions = ", ".join(f"{name} {version}" for name, version in found["versions"].items())
+    keys = ("implementation", "seed", "ladder", "scale", "date", "machine")
+    known = {key: str(found[key]) for key in keys if key in found}
+    return known | {"commit": str(found.get("commit") or "unknown"), "versions": versions}
 
 
 def printable(text: str) -> str:

@@ -1,25 +1,42 @@
-"""The log-log plot of a rate."""
+"""The log-log plot of a rate, and the picture of a reconstruction."""
 
+import re
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from PIL import Image
 
 from ratecheck.report.cells import plotted_levels, printable
 from ratecheck.results import Entry
 
 # Text stays text, which keeps the files small and users' names from being read as mathematics.
 STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "ratecheck", "text.parse_math": False, "font.size": 9}
+STYLE |= {"font.sans-serif": ["Helvetica", "Arial", "DejaVu Sans"], "axes.unicode_minus": False}
 
 
 def plottable(entry: Entry) -> bool:
     return any(entry.get("error", []))
 
 
-def plot_rate(entry: Entry, file: Path) -> None:
+def figures(entry: Entry) -> dict[str, bytes]:
+    """By file name."""
+    drawn, rate, picture = {}, BytesIO(), BytesIO()
+    if plottable(entry):
+        plot_rate(entry, rate, "svg")
+        drawn[f"{entry['id']}.svg"] = _compact(rate.getvalue().decode()).encode()
+    if "picture" in entry:
+        plot_picture(entry["picture"], picture)
+        drawn[f"{entry['id']}.png"] = picture.getvalue()
+    return drawn
+
+
+def plot_rate(entry: Entry, file: Path | BytesIO, kind: str) -> None:
     """The errors, the levels that the order was read from, the claimed slope, and the baseline if given."""
     levels = plotted_levels(entry)
     used = np.isin(levels.x, entry["levels"])
@@ -34,7 +51,9 @@ def plot_rate(entry: Entry, file: Path) -> None:
         if "error_bar" in entry:
             bars = 2 * np.array(entry["error_bar"])
             axes.errorbar(entry["x"], entry["error"], bars, fmt="none", capsize=5, label="2 standard errors")
-        axes.plot(levels.x, levels.error, "o-", color="C0", markerfacecolor="white", label="measured")
+        axes.plot(
+            levels.x, levels.error, "o-", color="C0", markerfacecolor="white", label="measured" if used.all() else "cut"
+        )
         if used.any() and entry["order"] is not None:
             axes.plot(levels.x[used], levels.error[used], "o", color="C0", label=f"used: order {entry['order']:.3g}")
         if plottable(baseline := entry.get("baseline", {})):
@@ -50,4 +69,36 @@ def plot_rate(entry: Entry, file: Path) -> None:
         axes.set_title(printable(f"{entry['id']}: {entry['verdict']}"), fontsize=9, y=1)
         axes.grid(alpha=0.3)
         axes.legend(loc="upper left" if levels.x[0] > levels.x[-1] else "upper right")
-        figure.savefig(file, dpi=150, metadata={"Date": None} if file.suffix == ".svg" else None)
+        figure.savefig(file, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
+
+
+def plot_picture(picture: dict[str, Any], file: BytesIO) -> None:
+    points, truth, error = (np.array(picture[key]) for key in ("points", "truth", "error"))
+    panels = {f"true {printable(picture['name'])}": truth, "reconstruction": truth + error, "error": error}
+    with rc_context(STYLE):
+        figure = Figure(figsize=(9, 2.4))
+        spacing = {"left": 0.06, "right": 0.95, "bottom": 0.12, "top": 0.85, "wspace": 0.45}
+        for axes, (title, values) in zip(figure.subplots(1, 3, gridspec_kw=spacing), panels.items(), strict=True):
+            shared = np.r_[error, -error] if title == "error" else np.r_[truth, truth + error]
+            if len(points) == 1:
+                axes.plot(points[0], values)
+            else:
+                levels = MaxNLocator(12).tick_values(shared.min(), shared.max())
+                colours = "RdBu_r" if title == "error" else "viridis"
+                figure.colorbar(axes.tricontourf(*points, values, levels, cmap=colours), format="%.3g")
+            axes.set_title(title, y=1.03)
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+    Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(
+        file, "png"
+    )
+
+
+def _compact(svg: str) -> str:
+    """A third of the size: no metadata, names or digits below a tenth of a point."""
+    svg = re.sub(r"(?s)<metadata>.*?</metadata>", "", svg[svg.index("<svg") :])
+    svg = re.sub(r"<g id=\"[^\"]*\"( |/?>)", r"<g\1", svg)
+    parts = re.split(r"(<[^>]*>)", svg)  # tags at the odd places; the text between them stays as it is
+    parts[1::2] = [" ".join(re.sub(r"(\.\d)\d+", r"\1", tag).split()) for tag in parts[1::2]]
+    parts[::2] = [text.strip() for text in parts[::2]]
+    return "".join(parts)

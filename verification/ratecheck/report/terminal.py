@@ -44,9 +44,11 @@ def print_results(results: Results, out: Path) -> None:
         for mutant in survivors(entry):
             click.secho(f"\nSURVIVING MUTANT of {entry['id']}", fg="red", bold=True)
             _print_lines(f"{mutant['name']}: {mutant['verdict']}. {mutant['reason']}")
-    passed = all(entry["verdict"] == "pass" and not survivors(entry) for entry in entries)
-    click.secho(f"\n{cells.totals(entries)}", fg="green" if passed else "red", bold=True)
-    click.echo(f"Report: {out / 'report.md'}")
+    passed = not results["environment"]["partial"] and all(
+        entry["verdict"] == "pass" and not survivors(entry) for entry in entries
+    )
+    click.secho(f"\n{cells.totals(results)}", fg="green" if passed else "red", bold=True)
+    click.echo(f"Reports: {out / 'report.html'} and {out / 'report.md'}")
 
 
 def print_comparison(first: Results, second: Results) -> None:

@@ -5,20 +5,17 @@ from pathlib import Path
 import numpy as np
 
 from ratecheck.claims import Claim, RateClaim
+from ratecheck.environment import shipped_baseline
 from ratecheck.rates.levels import merge_levels
 from ratecheck.results import Entry, read_results
 
-PACKAGE = Path(__file__).resolve().parents[1]
 # The factor by which the mean error on any level may differ from the baseline's.
 DRIFT, DRIFT_OF_RANDOM_ERRORS = 1.02, 4.0
 TREND_OF_RANDOM_ERRORS = 1.4  # and their geometric mean over all levels
 
 
 def load_baseline(place: Path | None = None) -> dict[str, Entry]:
-    """By default the copy in the wheel or, in a checkout, the original in reports/."""
-    shipped = PACKAGE / "baseline.json"
-    default = shipped if shipped.exists() else PACKAGE.parents[1] / "reports"
-    return {entry["id"]: entry for entry in read_results(place or default)["claims"]}
+    return {entry["id"]: entry for entry in read_results(place or shipped_baseline())["claims"]}
 
 
 def beside_baseline(claim: Claim, entry: Entry, stored: Entry | None) -> Entry:
@@ -52,7 +49,7 @@ def _drift(claim: RateClaim, entry: Entry, stored: Entry) -> str | None:
         return "the levels are not the same"
     tiny = np.finfo(float).tiny
     change = np.log(now.error + tiny) - np.log(then.error + tiny)
-    random = claim.random or now.count.max() > 1
+    random = claim.random or claim.study.trained or now.count.max() > 1
     limit, level = DRIFT_OF_RANDOM_ERRORS if random else DRIFT, np.abs(change).argmax()
     if abs(change[level]) > np.log(limit):
         values = f"is {now.error[level]:.4g} and was {then.error[level]:.4g}"

@@ -2,16 +2,17 @@
 
 import time
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 from ratecheck.claims import Claim, Mutant
 from ratecheck.claims.claim import Finding
 from ratecheck.claims.lab import Lab, calling
 from ratecheck.errors import ClaimEndedError
 from ratecheck.problem_id import Ladder
-from ratecheck.results import Entry
-from ratecheck.running.protocol import write_problem
+from ratecheck.results import PROBLEM_TEXT, Entry
+from ratecheck.running.protocol import problem_text
 from ratecheck.schemes import find_scheme
+from refschemes.errors import MissingExtraError
 
 
 def entry_for(claim: Claim, finding: Finding, seconds: float = 0) -> Entry:
@@ -30,33 +31,34 @@ def entry_for(claim: Claim, finding: Finding, seconds: float = 0) -> Entry:
     }
 
 
-def evaluate(claim: Claim, lab: Lab, out: Path | None = None) -> Entry:
-    """Unless the claim passes, the problem that shows why is saved below `out`."""
+def evaluate(claim: Claim, lab: Lab, keep_problem: bool = False) -> Entry:
+    """Unless the claim passes, the entry may keep the problem that shows why."""
     started, lab.latest = time.perf_counter(), None
     try:
         finding = claim.judge(lab)
     except ClaimEndedError as cause:
         finding = Finding(cause.verdict, str(cause), witness=lab.latest)
+    except MissingExtraError as cause:
+        finding = Finding("skipped", f"{cause}.")
     except (Exception, SystemExit) as cause:
         finding = Finding("error", f"The claim raised {type(cause).__name__}: {cause}", witness=lab.latest)
     entry, witness = entry_for(claim, finding, time.perf_counter() - started), finding.witness
-    if out and finding.verdict != "pass" and witness and witness.problem and witness.scheme:
+    if keep_problem and finding.verdict != "pass" and witness and witness.problem and witness.scheme:
         entry["problem"] = f"problems/{claim.id}.json"
-        (out / "problems").mkdir(exist_ok=True)
-        write_problem(out / entry["problem"], witness.scheme, witness.problem, witness.problem_id)
+        entry[PROBLEM_TEXT] = problem_text(witness.scheme, witness.problem, witness.problem_id)
     return entry
 
 
 class MutantLabs:
     """Evaluates claims on mutants. Claims that share a study and a mutant share the solves."""
 
-    def __init__(self, seed: int, ladder: Ladder = "full") -> None:
-        self.seed, self.ladder = seed, ladder
-        self.labs: dict[tuple[str | None, Mutant | None], Lab] = {}
+    def __init__(self, seed: int, ladder: Ladder = "full", scale: int = 1) -> None:
+        self.lab_for = partial(Lab, seed=seed, ladder=ladder, scale=scale)
+        self.reference = self.lab_for(None)
+        self.faulty: dict[tuple[str | None, Mutant], Lab] = {}
 
     def evaluate(self, claim: Claim, mutant: Mutant) -> Entry:
-        key = claim.scheme_name, mutant if mutant.fault else None
-        if key not in self.labs:
-            faulty = mutant.fault and calling(mutant.seeded_in(find_scheme(str(claim.scheme_name)).reference))
-            self.labs[key] = Lab(faulty, self.seed, self.ladder)
-        return evaluate(replace(claim, **mutant.changes), self.labs[key])
+        key = claim.scheme_name, mutant
+        if mutant.fault and key not in self.faulty:
+            self.faulty[key] = self.lab_for(calling(mutant.seeded_in(find_scheme(str(claim.scheme_name)).reference)))
+        return evaluate(replace(claim, **mutant.changes), self.faulty.get(key, self.reference))

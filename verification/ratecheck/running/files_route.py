@@ -1,12 +1,14 @@
 """`export` and `check --solutions`: problems go out as files, and solutions come back as files."""
 
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from ratecheck.claims.catalogue import claims_of
+from ratecheck.claims.claim import StudyClaim
 from ratecheck.claims.lab import Lab
-from ratecheck.errors import ImplementationError, InputError
+from ratecheck.errors import ImplementationError, InputError, UndecidedError
 from ratecheck.problem_id import Ladder, ProblemId
 from ratecheck.results import read_json
 from ratecheck.running.protocol import write_problem
@@ -20,11 +22,19 @@ def posed_problems(scheme: Scheme, seed: int, ladder: Ladder) -> dict[str, Recor
 
     def recording(problem: Record, problem_id: str) -> Any:
         problems[problem_id] = problem
+        if lab.latest and lab.latest.trained:  # such a trial poses one problem, so nothing need be trained
+            raise UndecidedError
         return scheme.reference(problem)
 
-    lab = Lab(recording, seed, ladder)
-    for claim in claims_of(scheme.name):
-        claim.judge(lab)
+    lab, claims = Lab(recording, seed, ladder), claims_of(scheme.name, ladder)
+    trained = {claim.id: claim.study for claim in claims if isinstance(claim, StudyClaim) and claim.study.trained}
+    for study in dict.fromkeys(trained.values()):
+        for _, level, trial in lab.unmeasured(study):
+            with suppress(UndecidedError):
+                study.measure(trial, level)
+    for claim in claims:
+        if claim.id not in trained:
+            claim.judge(lab)
     return problems
 
 

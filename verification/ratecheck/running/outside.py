@@ -1,28 +1,20 @@
 """`ratecheck check`: claims on somebody else's implementation, one solve at a time."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Generator, Sequence
 from typing import Any
 
 from ratecheck.claims import Claim
 from ratecheck.claims.lab import Lab, Solver
 from ratecheck.errors import ImplementationError
 from ratecheck.problem_id import Ladder
-from ratecheck.results import Entry
 from ratecheck.running.evaluate import evaluate
 from ratecheck.running.processes import TimedOutError
+from ratecheck.running.tasks import Job, Outcome
 
 PATIENCE = 2  # time-outs in a row, after which a program is taken to hang on everything
 
 
-def check(
-    claims: Sequence[Claim],
-    solver: Solver,
-    seed: int,
-    ladder: Ladder,
-    out: Path,
-    done: Callable[[Entry, None], None],
-) -> list[Entry]:
+def check(claims: Sequence[Claim], solver: Solver, seed: int, ladder: Ladder) -> Generator[Outcome, None, None]:
     time_outs = 0
 
     def until_hopeless(problem: Any, problem_id: str) -> Any:
@@ -36,8 +28,6 @@ def check(
             time_outs = earlier + 1
             raise
 
-    lab, entries = Lab(until_hopeless, seed, ladder), []
+    lab = Lab(until_hopeless, seed, ladder)
     for claim in claims:
-        entries.append(evaluate(claim, lab, out))
-        done(entries[-1], None)
-    return entries
+        yield Job(claim.id, None), evaluate(claim, lab, keep_problem=True)

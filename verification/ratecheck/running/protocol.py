@@ -1,5 +1,6 @@
 """Problems and solutions as JSON files."""
 
+import json
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -7,18 +8,22 @@ from typing import Any
 import numpy as np
 
 from ratecheck.errors import InputError, suggestion
-from ratecheck.results import FORMAT, read_json, write_json
+from ratecheck.results import FORMAT, read_json, write_file
 from ratecheck.schemes import Scheme
 from refschemes.errors import InvalidProblemError
 from refschemes.fields import Record
 
 
-def write_record(file: Path, record: Record, **header: object) -> None:
-    write_json(file, header | {name: np.asarray(value).tolist() for name, value in vars(record).items()})
+def record_text(record: Record, **header: object) -> str:
+    return json.dumps(header | {name: np.asarray(value).tolist() for name, value in vars(record).items()}) + "\n"
+
+
+def problem_text(scheme: str, problem: Record, problem_id: str) -> str:
+    return record_text(problem, format=FORMAT, scheme=scheme, problem_id=problem_id)
 
 
 def write_problem(file: Path, scheme: str, problem: Record, problem_id: str) -> None:
-    write_record(file, problem, format=FORMAT, scheme=scheme, problem_id=problem_id)
+    write_file(file, problem_text(scheme, problem, problem_id).encode())
 
 
 def read_problem(file: Path, scheme: Scheme) -> tuple[Record, dict[str, Any]]:
