@@ -74,6 +74,9 @@ class Quadratic:
         residual = objective.remainder(objective.A @ a - objective.b)
         self.value, self.gradient = residual @ residual / 2, objective.A.T @ residual
 
+    def guided_by_data(self) -> None:
+        """This objective is quadratic, so there is no better linearisation."""
+
     def hessian(self, step: Array, exact: bool) -> Array:
         return self.objective.A.T @ self.objective.remainder(self.objective.A @ step)
 

@@ -58,12 +58,12 @@ class Diffusion:
         """K(a) u. Differencing first avoids the cancellation in the assembled matrix."""
         return self.divergence @ ((self.integral @ a) * (self.state_gradient @ u).T).T
 
-    def solver(self, a: Array) -> Callable[[Array], Array]:
+    def solver(self, a: Array) -> Callable[..., Array]:
         """load -> K(a)^-1 load. One refinement step makes it accurate to rounding on any mesh."""
         factors = factorise(self.stiffness(a))
 
-        def solve(load: Array) -> Array:
+        def solve(load: Array, refined: bool = True) -> Array:
             u = factors.solve(load)
-            return u + factors.solve(load - self.apply(a, u))
+            return u + factors.solve(load - self.apply(a, u)) if refined else u
 
         return solve

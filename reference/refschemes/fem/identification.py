@@ -33,9 +33,14 @@ def check_box(lower: float, upper: float, start: float) -> None:
 
 
 def identify(
-    objective: Objective, lower: float, upper: float, start: float, nodes: Indices | slice = slice(None)
+    objective: Objective,
+    lower: float,
+    upper: float,
+    start: float,
+    nodes: Indices | slice = slice(None),
+    tolerance: float | None = None,
 ) -> CoefficientSolution:
     try:
-        return CoefficientSolution(minimise(objective, lower, upper, start)[nodes])
+        return CoefficientSolution(minimise(objective, lower, upper, start, tolerance)[nodes])
     except NotConvergedError as alarm:
         raise NotConvergedError(str(alarm), CoefficientSolution(alarm.last[nodes])) from None

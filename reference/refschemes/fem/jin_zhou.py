@@ -28,8 +28,8 @@ class TikhonovProblem(ObservedState):
         check_box(self.lower, self.upper, self.start)
 
 
-def tikhonov(problem: TikhonovProblem) -> CoefficientSolution:
-    """A local minimiser, or NotConvergedError.
+def tikhonov(problem: TikhonovProblem, tolerance: float | None = None) -> CoefficientSolution:
+    """A local minimiser, or NotConvergedError. The last step promises under `tolerance` of J, by default 1e-11.
 
     >>> import numpy as np
     >>> x = np.linspace(0, 1, 9)  # -(3 u')' = 6 has the solution u = x (1 - x)
@@ -40,4 +40,4 @@ def tikhonov(problem: TikhonovProblem) -> CoefficientSolution:
     """
     model = Diffusion(simplex_mesh(problem.points, problem.cells), problem.boundary)
     objective = OutputLeastSquares(model, model.mass @ problem.source, problem.data, problem.gamma)
-    return identify(objective, problem.lower, problem.upper, problem.start)
+    return identify(objective, problem.lower, problem.upper, problem.start, tolerance=tolerance)

@@ -1,12 +1,14 @@
 """The objectives (3.5), (3.12) and (3.16), and their derivatives."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from refschemes.errors import NotConvergedError
+from refschemes.fem.dissection import dissection_rank
 from refschemes.fem.forward import Diffusion
 from refschemes.fem.sampling import Matrix, factorise, values
 from refschemes.fields import Array, Indices
@@ -46,9 +48,9 @@ class OutputLeastSquares:
         return Iterate(self, a)
 
     def _elimination_order(self) -> Indices:
-        """Of (state, adjoint, mean, coefficient): nodes by minimum degree, each with its unknowns together."""
+        """Of (state, adjoint, mean, coefficient): nodes by nested dissection, each with its unknowns together."""
         model = self.model
-        place = own = factorise(model.mass).perm_c
+        place = own = dissection_rank(model.states.doflocs.T, model.mass)
         if not self.gamma:  # without a penalty, a coefficient has no pivot until its states are eliminated
             neighbours = (abs(values(model.coefficients)).T @ abs(values(model.states))).astype(bool)
             own = (neighbours * place).max(axis=1).toarray()
@@ -83,14 +85,24 @@ class Iterate:
     def gradient(self) -> Array:
         return self.objective.root.T @ self.roughness - self.coupling.T @ self.adjoint
 
+    def guided_by_data(self) -> "Iterate | None":
+        """Linearised at the data, where the state will end up, unless noise dominates their gradient."""
+        objective, model = self.objective, self.objective.model
+        z = (objective.data - objective.data[0] * model.constants.shape[1])[model.interior]
+        if z @ model.apply(self.a, z) * (self.u @ self.u) > 1.5 * (self.u @ objective.load) * (z @ z):
+            return None
+        guide = copy(self)
+        guide.coupling = model.coupling(z)
+        return guide
+
     def hessian(self, step: Array, exact: bool) -> Array:
         """Gauss-Newton's C' K^-1 M K^-1 C + gamma B'B, or the exact Hessian, applied to a step."""
-        model, state_step = self.objective.model, self.solve(self.coupling @ step)
+        model, state_step = self.objective.model, self.solve(self.coupling @ step, refined=False)
         load, product = model.restrict(self.objective.mass @ model.extend(state_step)), self.objective.penalty @ step
         if exact:
             load += self.adjoint_coupling @ step
             product += self.adjoint_coupling.T @ state_step
-        return product + self.coupling.T @ self.solve(load)
+        return product + self.coupling.T @ self.solve(load, refined=False)
 
     def inverse_hessian(self, diagonal: Array) -> Callable[[Array], Array]:
         """(Gauss-Newton Hessian + diagonal)^-1: dense, but a Schur complement of a sparse matrix."""

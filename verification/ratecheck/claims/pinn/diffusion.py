@@ -24,7 +24,9 @@ SOURCE_SIGN = scaled_field("the source with the wrong sign", "source", -1)
 
 
 def on_the_square(trial: Trial, delta: float, mixed: bool, kind: str = "gauss") -> dict[str, float]:
-    return measure(trial, Rippled(delta, NORMS[mixed]), mixed, delta**2 / 10, [24] if mixed else [10, 10], kind, slack=1)
+    return measure(
+        trial, Rippled(delta, NORMS[mixed]), mixed, delta**2 / 10, [24] if mixed else [10, 10], kind, slack=1
+    )
 
 
 def with_a_bump(trial: Trial, width: float, mixed: bool) -> dict[str, float]:

@@ -36,7 +36,9 @@ def boundary_term(trial: Trial, delta: float, whole_gradient: bool, trained: boo
         with patch.object(diffusion, "tangential", keep):
             return (diffusion.pinn_diffusion if trained else UNTRAINED.seeded_in(diffusion.pinn_diffusion))(problem)
 
-    return measure(trial, Rippled(delta, 1), False, delta**2 / 10, [10, 10], slack=0.5, solve=solve, whole_gradient=whole_gradient)
+    return measure(
+        trial, Rippled(delta, 1), False, delta**2 / 10, [10, 10], slack=0.5, solve=solve, whole_gradient=whole_gradient
+    )
 
 
 def boundary_study(**options: bool) -> Study:

@@ -16,7 +16,6 @@ from ratecheck.instances.validation import Validation
 from refschemes.neural import MixedProblem, PinnDiffusionProblem
 
 
-
 def measure(
     trial: Trial,
     data: Data,
