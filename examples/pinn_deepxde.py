@@ -55,12 +55,13 @@ def build(problem):
     return dde.Model(data, net)
 
 
-def train(model, adam=300, lbfgs=900):
+def train(model, adam=300, lbfgs=900, callbacks=None):
     model.compile("adam", lr=1e-3, verbose=0)
-    model.train(iterations=adam, verbose=0)
+    model.train(iterations=adam, verbose=0, callbacks=callbacks)
     dde.optimizers.set_LBFGS_options(maxiter=lbfgs)
+    dde.optimizers.LBFGS_options |= {"iter_per_step": 100, "fun_per_step": 125}  # between callbacks
     model.compile("L-BFGS", loss_weights=[1e6] * 4, verbose=0)  # PyTorch's L-BFGS has absolute thresholds
-    model.train(verbose=0)
+    model.train(verbose=0, callbacks=callbacks)
 
 
 def solve(problem):

@@ -4,13 +4,14 @@ It has one output for each s in Lambda, e in {0, 1}^supp(s) and node of the grid
 """
 
 from collections import defaultdict
+from itertools import product
 
 import numpy as np
 from scipy import sparse
 
 from refschemes.collocation import hermite
 from refschemes.collocation.index_sets import IndexSet
-from refschemes.collocation.sparse_grid import box, kronecker, on_variables, sign, tensor_grid
+from refschemes.collocation.sparse_grid import box, kronecker, sign
 from refschemes.fields import Array, Indices
 from refschemes.relu import Circuit, Network, Signal, cut_offs, multiply_all, teeth_for
 
@@ -24,7 +25,7 @@ def terms_of(degrees: Indices) -> tuple[Array, Array]:
     """The points of Delta_s, and the monomial coefficients of (-1)^|e| L_(s-e;k) for each."""
     points, coefficients = [], []
     for e in box(np.minimum(degrees, 1)):
-        points.append(tensor_grid([hermite.nodes(k) for k in degrees - e]))
+        points.append(np.array(list(product(*map(hermite.nodes, degrees - e)))))
         coefficients.append(sign(e) * kronecker(map(lagrange_monomials, degrees - e, degrees)))
     return np.vstack(points), np.vstack(coefficients)
 
@@ -44,7 +45,7 @@ def monomial_components(indices: IndexSet, q: float) -> tuple[Network, Array, fl
         variables, degrees = np.array(s or [(0, 0)]).T  # even the constant is cut off, in the first variable
         nodes, coefficients = terms_of(degrees)
         tolerance, first = accuracy(xi, q, degrees, R, np.abs(coefficients).max()), sum(map(len, products.values()))
-        points.append(on_variables(nodes, variables[None], d))
+        points.append(sparse.csr_array(nodes) @ sparse.eye_array(d, format="csr")[variables])
         blocks.append(coefficients * R ** box(degrees).sum(axis=1))
         for number, powers in enumerate(box(degrees), first):
             # y_j^l becomes l factors phi_1(y_j / R), and y_j^0 becomes phi_0(y_j / R)

@@ -50,15 +50,18 @@ class SparseGrid:
         groups = [
             (np.array(degrees, dtype=int), np.array(m)[:, 0], np.array(m)[:, 1:]) for degrees, m in patterns.items()
         ]
-        self._keys = np.empty(len(indices), dtype=np.uint64)
+        self._variable_tags, self._entry_tags = _tags(indices.active, 0), _tags((indices.degree + 1) ** 2, 1)
+        self._entry_tags[0], keys = 0, np.empty(len(indices), dtype=np.uint64)
         for degrees, rows, variables in groups:
-            self._keys[rows] = _keys(variables, degrees[None].astype(float))[:, 0]
-        self._by_key = np.argsort(self._keys)
+            keys[rows] = self._hash(variables, degrees[None])[:, 0]
+        self._by_key, self._sorted_keys = np.argsort(keys), np.sort(keys)
 
         self.combination = np.zeros(len(indices))
         for degrees, _, variables in groups:
             e = box(np.ones_like(degrees))
-            np.add.at(self.combination, self._rows(variables, degrees - e), np.tile(sign(e), (len(variables), 1)))
+            np.add.at(
+                self.combination, self._rows(variables, degrees - e), sign(e)[None].repeat(len(variables), 0) * 1.0
+            )
         self._grids = [
             (d, self.combination[r][used], v[used]) for d, r, v in groups if (used := self.combination[r] != 0).any()
         ]
@@ -79,17 +82,22 @@ class SparseGrid:
     @cached_property
     def transform(self) -> sparse.csr_array:
         """Values at the points -> Hermite coefficients."""
+        matrix = self._terms.tocsr()
+        matrix.eliminate_zeros()
+        return matrix
+
+    @cached_property
+    def _terms(self) -> sparse.coo_array:
+        """The same, grid by grid: sorting the entries would take longer than applying them."""
         one_variable, parts = [hermite.to_coefficients(k) for k in range(self.indices.degree + 1)], []
         for (degrees, c, variables), columns in zip(self._grids, self._columns, strict=True):
             tensor = kronecker(one_variable[k] for k in degrees)
             rows = self._rows(variables, box(degrees))
             parts.append(
-                [a.ravel() for a in np.broadcast_arrays(weighted(c, tensor), rows[..., None], columns[:, None])]
+                [weighted(c, tensor).ravel(), rows.repeat(len(tensor)), columns.repeat(len(tensor), 0).ravel()]
             )
         weights, *places = map(np.concatenate, zip(*parts, strict=True))
-        matrix = sparse.csr_array((weights, places), shape=(len(self.indices), len(self)))
-        matrix.eliminate_zeros()
-        return matrix
+        return sparse.coo_array((weights, places), shape=(len(self.indices), len(self)))
 
     def interpolate(self, values: ArrayLike) -> Expansion:
         """From one value, or one array of values, per point."""
@@ -100,21 +108,30 @@ class SparseGrid:
         flat = values.reshape(len(self), -1)
         bad = np.flatnonzero(~np.isfinite(flat).all(axis=1))
         require(not bad.size, f"the values at the points {bad[:5].tolist()} hold NaN or infinity")
-        return Expansion(self.indices, (self.transform @ flat).reshape(len(self.indices), *values.shape[1:]))
+        return Expansion(self.indices, (self._terms @ flat).reshape(len(self.indices), *values.shape[1:]))
+
+    def _hash(self, variables: Indices, entries: Indices) -> NDArray[np.uint64]:
+        """For each row of variables and each row of entries. The entry 0 does not count."""
+        return self._variable_tags[variables] @ self._entry_tags[entries].T
 
     def _rows(self, variables: Indices, degrees: Indices) -> Indices:
-        keys = _keys(variables, degrees.astype(float))
-        return self._by_key[np.searchsorted(self._keys, keys, sorter=self._by_key)]
+        return self._by_key[np.searchsorted(self._sorted_keys, self._hash(variables, degrees))]
 
     def _merge_points(self) -> None:
-        nodes, keys, blocks = [hermite.nodes(k) for k in range(self.indices.degree + 1)], [], []
+        """A node is numbered by its level and its place there, except that all levels share the node 0."""
+        nodes = np.concatenate([hermite.nodes(k) for k in range(self.indices.degree + 1)])
+        number, keys, axes, entries, sizes = np.arange(len(nodes)) * (nodes != 0), [], [], [], []
         for degrees, _, variables in self._grids:
-            tensor = tensor_grid([nodes[k] for k in degrees])
-            keys.append(_keys(variables, tensor))
-            blocks.append(on_variables(tensor, variables, self.indices.dimension))
+            tensor = number[degrees * (degrees + 1) // 2 + box(degrees)]
+            keys.append(self._hash(variables, tensor))
+            axes.append(variables.repeat(len(tensor), axis=0))
+            entries.append(tensor[None].repeat(len(variables), axis=0))
+            sizes.append(np.full(keys[-1].size, len(degrees)))
         _, first, column = np.unique(np.concatenate(keys, axis=None), return_index=True, return_inverse=True)
         order, ends = np.argsort(first), np.cumsum([block.size for block in keys])
-        self.sparse_points = sparse.vstack(blocks, format="csr")[first[order]]
+        flat = nodes[np.concatenate(entries, axis=None)], np.concatenate(axes, axis=None)
+        starts = np.concatenate([[0], *sizes]).cumsum()
+        self.sparse_points = sparse.csr_array((*flat, starts), shape=(ends[-1], self.indices.dimension))[first[order]]
         self._columns = [
             c.reshape(k.shape) for c, k in zip(np.split(np.argsort(order)[column], ends[:-1]), keys, strict=True)
         ]
@@ -122,30 +139,17 @@ class SparseGrid:
 
 def box(degrees: Indices) -> Indices:
     """Every multi-index up to `degrees`, one per row, the last variable fastest."""
-    return np.indices(tuple(degrees + 1)).reshape(len(degrees), math.prod(degrees + 1)).T
+    sizes = (degrees + 1).tolist()
+    return np.array(np.unravel_index(np.arange(math.prod(sizes)), [1, *sizes]))[1:].T
 
 
 def kronecker(matrices: Iterable[Array]) -> Array:
     product = np.ones((1, 1))
     for matrix in matrices:
-        product = np.einsum("ij,kl->ikjl", product, matrix).reshape(len(product) * len(matrix), -1)
+        product = (product[:, None, :, None] * matrix[:, None]).reshape(len(product) * len(matrix), -1)
     return product
 
 
-def tensor_grid(axes: list[Array]) -> Array:
-    return np.array(np.meshgrid(*axes, indexing="ij")).reshape(len(axes), math.prod(map(len, axes))).T
-
-
-def on_variables(tensor: Array, variables: Indices, dimension: int) -> sparse.csr_array:
-    """A tensor grid placed on each row of `variables` in turn."""
-    count, columns = len(variables) * len(tensor), np.repeat(variables, len(tensor), axis=0).ravel()
-    starts = tensor.shape[1] * np.arange(count + 1)
-    return sparse.csr_array((np.tile(tensor.ravel(), len(variables)), columns, starts), shape=(count, dimension))
-
-
-def _keys(variables: Indices, entries: Array) -> NDArray[np.uint64]:
-    """A 64-bit hash of the sparse vector for each row of variables and each row of entries. Zeros do not count."""
-    mixed = np.ascontiguousarray(entries).view(np.uint64) + variables[:, None].astype(np.uint64) * 0x9E3779B97F4A7C15
-    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)]:  # SplitMix64's finaliser
-        mixed = (mixed ^ (mixed >> shift)) * factor
-    return np.sum(mixed * (entries != 0), axis=-1, dtype=np.uint64)
+def _tags(count: int, seed: int) -> NDArray[np.uint64]:
+    """Random 64-bit numbers. The hash of a sparse vector is the sum of its variables' times its entries' tags."""
+    return np.random.default_rng(seed).integers(2**64, size=count, dtype=np.uint64) | np.uint64(1)
