@@ -24,7 +24,8 @@ def posed(hidden, seed):
     return PinnDiffusionProblem(
         hidden, seed, 0, RULE.points, points, np.full(500, 1 / 500),
         np.where(normals, normals > 0, rim), np.full(100, 4 / 100), normals,
-        SQUARE.f(points.T), SQUARE.u(points.T), SQUARE.u.gradient(points.T).T, gamma_d=0.01, gamma_b=1, gamma_a=0, **BOX,
+        SQUARE.f(points.T), SQUARE.u(points.T), SQUARE.u.gradient(points.T).T,
+        gamma_d=0.01, gamma_b=1, gamma_a=0, **BOX,
     )  # fmt: skip
 
 

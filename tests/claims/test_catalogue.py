@@ -9,17 +9,14 @@ from ratecheck.claims.fem.tikhonov_rates import positivity
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import InputError
 from ratecheck.patterns import select
+from ratecheck.report.papers import PAPERS
 from ratecheck.running.baseline import load_baseline
 from ratecheck.running.evaluate import MutantLabs, evaluate
 from ratecheck.schemes import SCHEMES
 from refschemes.fem import gauss_newton
 
 CLAIMS = list(load_claims().values())
-COVERED = ["(3.1)", "(3.2)", "Lemma 3.1", "Lemma 3.2", "Theorem 3.4", "Theorem 4.3", "Remark 4.2"]
-COVERED += ["Theorem 2.1", "Theorem 2.2", "Lemma 2.1", "Theorem 2.3", "Theorem 2.4", "Remark 2.4", "(3.8)"]
-COVERED += ["Theorem 3.1", "Remark 3.2", "Theorem 3.2", "(3.20)", "(3.21)"]
-SECOND_PAPER = ["exactness", "index sets", "Lebesgue constant", "rate in m", "rate in 2D", "weighted uniform rate"]
-SECOND_PAPER += ["parallelisation", "concatenation", "product network", "cut-offs", "(i)-(iv)", "(1.6)"]
+WITHOUT_A_THEOREM = {f"survey/{name}" for name in ("Berg-Nystrom", "Badia-Martin", "Mitusch", "Huang")}
 LABS = MutantLabs(seed=1, ladder="short")
 
 
@@ -34,7 +31,7 @@ def test_every_claim_has_mutants_and_a_baseline(claim):
 
 def test_every_result_has_a_claim_that_confirms_it():
     confirmed = {key for claim in CLAIMS if claim.role in ("as_printed", "corrected") for key in claim.covers}
-    assert confirmed == {f"survey/{name}" for name in COVERED} | {f"collocation/{name}" for name in SECOND_PAPER}
+    assert confirmed == set(PAPERS["results"]) - WITHOUT_A_THEOREM
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,6 @@ def test_evaluation_agrees_with_the_checkers(build):
     np.testing.assert_array_equal(network(inputs(network)), evaluate(network, inputs(network)))
 
 
-@pytest.mark.outside_code
 @pytest.mark.parametrize("build", BUILDERS.values(), ids=BUILDERS)
 def test_export_to_torch(build):
     import torch

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from ratecheck.environment import claims_digest, shipped_baseline
+from ratecheck.results import collect, read_results
 from ratecheck.running.baseline import load_baseline
 
 OWN_CLAIMS = """
@@ -106,10 +108,18 @@ def test_drift_from_the_baseline_fails(cli, claims_in, id_, factor, status):
 @pytest.mark.parametrize(("verdict", "status"), [("pass", 0), ("fail", 1)])
 def test_only_a_clean_run_updates_the_baseline(cli, claims_in, monkeypatch, verdict, status):
     entry = load_baseline()["multistep.convergence.ab2"] | {"verdict": verdict}
-    monkeypatch.setattr("ratecheck.commands.run._run", lambda *_: [entry])
+    monkeypatch.setattr("ratecheck.commands.run._run", lambda *_: (collect([entry], implementation="reference"), None))
     assert cli("update-baseline").exit_code == status
     assert Path("reports/results.json").exists() == (status == 0)
     assert list(claims_in("reports/latest" if status else "reports")) == [entry["id"]]
+
+
+def test_list_reads_the_baseline_only_while_it_is_current(cli, monkeypatch):
+    quick = cli("list").stdout
+    assert read_results(shipped_baseline())["environment"]["claims_digest"] == claims_digest()
+    monkeypatch.setattr("ratecheck.commands.browse.claims_digest", lambda: "changed")
+    monkeypatch.setattr("ratecheck.commands.browse.SimpleNamespace", None)
+    assert cli("list").stdout == quick
 
 
 def test_list(cli):

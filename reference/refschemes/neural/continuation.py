@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from refschemes.fields import Array, real
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
-from refschemes.neural.problem import InteriorProblem, SmoothState, solution_of
+from refschemes.neural.problem import InteriorProblem
+from refschemes.neural.solution import SmoothState, solution_of
 from refschemes.neural.start import Workbench
 from refschemes.neural.trainer import train
 

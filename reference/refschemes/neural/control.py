@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from refschemes.fields import Array, real, require
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
-from refschemes.neural.problem import BoundaryProblem, SmoothState, solution_of
+from refschemes.neural.problem import BoundaryProblem
+from refschemes.neural.solution import SmoothState, solution_of
 from refschemes.neural.start import Workbench
 from refschemes.neural.trainer import train
 

@@ -3,37 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from refschemes.fem.identification import check_box
 from refschemes.fields import Array, real
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
 from refschemes.neural.network import cut_off
-from refschemes.neural.problem import NormalsProblem, SmoothCoefficient, SmoothState, solution_of
+from refschemes.neural.problem import CoefficientProblem, NormalsProblem
+from refschemes.neural.solution import SmoothCoefficient, SmoothState, solution_of
 from refschemes.neural.start import Workbench
 from refschemes.neural.trainer import train
 
 
 @dataclass(frozen=True, eq=False)
-class PinnDiffusionProblem(NormalsProblem):
+class PinnDiffusionProblem(CoefficientProblem, NormalsProblem):
     """Minimise (5.11) over networks a and u, where P cuts off at the box:
 
     |u - z|^2 in H1 + gamma_d |div(P(a) grad u) + f|^2 + gamma_b |u|^2 in H1 of the boundary + gamma_a |grad P(a)|^2.
     The boundary's norm has the tangential derivative only.
     """
 
-    source: Array = real("f at the points", "N")
     data: Array = real("z at the points", "N")
-    data_gradient: Array = real("its gradient", "N", "d")
     gamma_d: float = real("the weight of the equation")
-    gamma_b: float = real("the weight of the boundary")
-    gamma_a: float = real("the weight of the penalty")
-    lower: float = real("the lower bound of the box")
-    upper: float = real("its upper bound")
-    start: float = real("the constant coefficient to start near")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_box(self.lower, self.upper, self.start)
 
 
 @dataclass(frozen=True, eq=False)

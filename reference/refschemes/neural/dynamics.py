@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from refschemes.fields import Array, Record, real, require
@@ -11,7 +10,8 @@ from refschemes.multistep.discovery import MultistepProblem, start_up
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
 from refschemes.neural.network import Network
-from refschemes.neural.problem import NetworkProblem, values_after_training
+from refschemes.neural.problem import NetworkProblem
+from refschemes.neural.solution import values_after_training
 from refschemes.neural.start import Workbench
 
 
@@ -67,7 +67,7 @@ def trajectory_loss(problem: TrajectoryProblem, bench: Workbench) -> Loss:
 def flow_loss(problem: FlowProblem, bench: Workbench) -> Loss:
     count, _, d = problem.windows.shape
     windows = bench.tensor(problem.windows)
-    f = bench.network(np.vstack(problem.windows), problem.hidden, outputs=d, steepness=0.3)
+    f = bench.network(problem.windows.reshape(-1, d), problem.hidden, outputs=d, steepness=0.3)
     return Loss(lambda: [method_residual(f, windows, problem) / count**0.5], f)
 
 

@@ -11,7 +11,8 @@ from refschemes.fem.mesh import check_mesh, simplex_mesh
 from refschemes.fem.sampling import dual_root, gradients
 from refschemes.fields import Array, Indices, Record, integer, real, require
 from refschemes.neural.loss import Coupled, Loss
-from refschemes.neural.problem import NetworkProblem, values_after_training
+from refschemes.neural.problem import NetworkProblem
+from refschemes.neural.solution import values_after_training
 from refschemes.neural.start import Workbench
 
 ENTRIES = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)]  # of the symmetric tensor, in Voigt's notation

@@ -10,7 +10,8 @@ from refschemes.fem.mesh import check_mesh, simplex_mesh
 from refschemes.fem.sampling import factorise, root, values
 from refschemes.fields import Array, Indices, integer, real, require
 from refschemes.neural.loss import Coupled, Loss
-from refschemes.neural.problem import NetworkCoefficient, NetworkProblem, values_after_training
+from refschemes.neural.problem import NetworkProblem
+from refschemes.neural.solution import NetworkCoefficient, values_after_training
 from refschemes.neural.start import Workbench
 
 

@@ -13,14 +13,9 @@ from refschemes.fields import integer, real, require
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Coupled, Loss
 from refschemes.neural.network import cut_off
-from refschemes.neural.problem import (
-    NetworkCoefficient,
-    NetworkProblem,
-    SmoothCoefficient,
-    solution_of,
-    values_after_training,
-)
+from refschemes.neural.problem import NetworkProblem
 from refschemes.neural.quadrature import cell_means
+from refschemes.neural.solution import NetworkCoefficient, SmoothCoefficient, solution_of, values_after_training
 from refschemes.neural.start import Workbench
 from refschemes.neural.trainer import train
 

@@ -11,7 +11,8 @@ from refschemes.fem.mesh import simplex_mesh
 from refschemes.fem.sampling import dual_root, root
 from refschemes.fields import Array, real
 from refschemes.neural.loss import Coupled, Loss
-from refschemes.neural.problem import NetworkCoefficient, NetworkProblem, values_after_training
+from refschemes.neural.problem import NetworkProblem
+from refschemes.neural.solution import NetworkCoefficient, values_after_training
 from refschemes.neural.start import Workbench
 
 

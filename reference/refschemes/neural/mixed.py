@@ -3,38 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from refschemes.fem.identification import check_box
 from refschemes.fields import Array, real
 from refschemes.neural import backend as torch
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
 from refschemes.neural.network import cut_off
-from refschemes.neural.problem import BoundaryProblem, SmoothCoefficient, solution_of
+from refschemes.neural.problem import CoefficientProblem
+from refschemes.neural.solution import SmoothCoefficient, solution_of
 from refschemes.neural.start import Workbench
 from refschemes.neural.trainer import train
 
 
 @dataclass(frozen=True, eq=False)
-class MixedProblem(BoundaryProblem):
+class MixedProblem(CoefficientProblem):
     """Minimise (5.3) over networks a and sigma, where P cuts off at the box and the norms are L2:
 
     |sigma - P(a) grad z|^2 + gamma_sigma |div sigma + f|^2 + gamma_a |grad a|^2 + gamma_b |sigma - flux|^2,
     the last on the boundary.
     """
 
-    source: Array = real("f at the points", "N")
-    data_gradient: Array = real("grad z at the points", "N", "d")
     boundary_flux: Array = real("the true coefficient times grad z, at the boundary points", "B", "d")
     gamma_sigma: float = real("the weight of the divergence")
-    gamma_a: float = real("the weight of the penalty")
-    gamma_b: float = real("the weight of the boundary")
-    lower: float = real("the lower bound of the box")
-    upper: float = real("its upper bound")
-    start: float = real("the constant coefficient to start near")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_box(self.lower, self.upper, self.start)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,8 @@ from refschemes.fields import Array, Record, real, require
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
 from refschemes.neural.network import Jet
-from refschemes.neural.problem import BoundaryProblem, solution_of
+from refschemes.neural.problem import BoundaryProblem
+from refschemes.neural.solution import solution_of
 from refschemes.neural.start import Workbench
 from refschemes.neural.trainer import train
 

@@ -12,7 +12,8 @@ from refschemes.neural import backend as torch
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
 from refschemes.neural.network import constants
-from refschemes.neural.problem import NormalsProblem, SmoothState, solution_of
+from refschemes.neural.problem import NormalsProblem
+from refschemes.neural.solution import SmoothState, solution_of
 from refschemes.neural.start import Workbench
 from refschemes.neural.trainer import keep_best, train
 

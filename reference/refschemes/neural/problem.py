@@ -1,18 +1,12 @@
-"""What the neural schemes' problems and solutions have in common."""
+"""What the neural schemes' problems have in common."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, TypeVar
 
 import numpy as np
 
-from refschemes.errors import NotConvergedError
+from refschemes.fem.identification import check_box
 from refschemes.fields import Array, Indices, Record, integer, real, require
-from refschemes.neural.loss import Loss
-from refschemes.neural.start import Workbench
-from refschemes.neural.trainer import Training, train
 
-Solution = TypeVar("Solution", bound=Record)
 MOST_LAYERS, MOST_NEURONS = 20, 2000
 
 
@@ -60,36 +54,15 @@ class NormalsProblem(BoundaryProblem):
 
 
 @dataclass(frozen=True, eq=False)
-class NetworkCoefficient(Record):
-    coefficient: Array = real("the network a at the validation points, before any cut-off", "V")
+class CoefficientProblem(BoundaryProblem):
+    source: Array = real("f at the points", "N")
+    data_gradient: Array = real("grad z at the points", "N", "d")
+    gamma_a: float = real("the weight of the penalty")
+    gamma_b: float = real("the weight of the boundary")
+    lower: float = real("the lower bound of the box")
+    upper: float = real("its upper bound")
+    start: float = real("the constant coefficient to start near")
 
-
-@dataclass(frozen=True, eq=False)
-class SmoothCoefficient(NetworkCoefficient):
-    coefficient_gradient: Array = real("its gradient", "V", "d")
-
-
-@dataclass(frozen=True, eq=False)
-class SmoothState(Record):
-    state: Array = real("the state's network at the validation points", "V")
-    state_gradient: Array = real("its gradient", "V", "d")
-    state_laplacian: Array = real("its Laplacian", "V")
-
-
-def values_after_training(
-    make_loss: Callable[[Any, Workbench], Loss], problem: NetworkProblem, kind: type[Solution], device: str
-) -> Solution:
-    """For a solution that is each network's values."""
-    bench = Workbench(problem.seed, device)
-    loss, points = make_loss(problem, bench), bench.tensor(problem.validation_points)
-    training = train(loss, problem.target)
-    return solution_of(training, kind, *(network(points).value for network in loss.networks))
-
-
-def solution_of(training: Training, kind: type[Solution], *tensors: Any) -> Solution:
-    """The solution with these fields, or NotConvergedError, which holds it as `last`."""
-    solution = kind(*(tensor.numpy(force=True) for tensor in tensors))
-    if not training.converged:
-        steps, loss = len(training.losses) - 1, training.losses[-1]
-        raise NotConvergedError(f"training did not converge: the loss is {loss:.3g} after {steps} steps", solution)
-    return solution
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_box(self.lower, self.upper, self.start)

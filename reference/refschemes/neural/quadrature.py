@@ -22,6 +22,6 @@ def cell_means(points: Array, cells: Indices, n: int) -> tuple[Array, sparse.csr
     """
     barycentric, parts = subdivide(points.shape[1], n)
     weights = np.bincount(parts.ravel()) / parts.size
-    nodes, columns = np.unique(np.vstack(barycentric @ points[cells]), axis=0, return_inverse=True)
+    nodes, columns = np.unique((barycentric @ points[cells]).reshape(-1, points.shape[1]), axis=0, return_inverse=True)
     rows = np.repeat(np.arange(len(cells)), len(weights))
     return nodes, sparse.csr_array((np.tile(weights, len(cells)), (rows, columns.ravel())))

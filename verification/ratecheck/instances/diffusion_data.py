@@ -12,7 +12,7 @@ from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from ratecheck.instances.manufactured import DiffusionSolution, Function, x, y
 from refschemes.fields import Array
 
-BOX = {"lower": 0.25, "upper": 4, "start": 1}
+BOX: dict[str, Any] = {"lower": 0.25, "upper": 4, "start": 1}
 SQUARE = DiffusionSolution(1 + 2 * sin(2 * pi * x) * cos(pi * y) / 5, sin(pi * x) * sin(pi * y), dim=2)
 RIPPLE = Function(2 * sin(2 * pi * x) * sin(2 * pi * y), (x, y))  # its L2 norm is 1
 ROD = 1 + cos(pi * x) / 4

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss
@@ -31,7 +32,7 @@ class Rule:
     def norm(self, values: Array) -> float:
         return self.square(values) ** 0.5
 
-    def fields(self, prefix: str = "") -> dict[str, Array]:
+    def fields(self, prefix: str = "") -> dict[str, Any]:
         """By their names in a problem."""
         return {f"{prefix}points": self.points, f"{prefix}weights": self.weights}
 

@@ -1,6 +1,7 @@
 """Manufactured problems for the four hybrid variants, and their losses by plain assembly at Gauss points."""
 
 from collections.abc import Mapping
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, Protocol
 
@@ -99,7 +100,7 @@ class Heat:
         )
         self.points = np.c_[self.rule.points, self.state(self.rule.x - [[0], [1 / n]])]
         self.truth = SimpleNamespace(coefficient=self.coefficient(self.points.T))
-        self.source = np.array([self.space.project(lambda p, s=s: _HEAT_SOURCE([p[0], s])) for s in self.times])
+        self.source = np.array([self.space.project(partial(_heat_source, time=s)) for s in self.times])
         self.data = np.array([self.state([self.space.nodes[0], s]) for s in self.times])
 
     def problem(self, settings: Mapping[str, Any]) -> Record:
@@ -115,6 +116,10 @@ class Heat:
             u = space.solve(space.mass / step + space.stiffness(a), space.mass @ (f + u / step))
             misfit += step * space.nodal_norm(u - z) ** 2
         return {"misfit": misfit}
+
+
+def _heat_source(points: Array, time: float) -> Array:
+    return _HEAT_SOURCE([points[0], time])
 
 
 _HEAT_SOURCE = Function(Heat.u.diff(t) - (Heat.a.subs(y, Heat.u) * Heat.u.diff(x)).diff(x), (x, t))
@@ -139,13 +144,16 @@ class Elasticity:
 
     def problem(self, settings: Mapping[str, Any]) -> Record:
         mesh, count = self.space.mesh, len(self.nodal)
-        observed = {"displacements": self.nodal.reshape(count, -1), "loads": self.loads.reshape(count, -1)}
+        observed: dict[str, Any] = {
+            "displacements": self.nodal.reshape(count, -1),
+            "loads": self.loads.reshape(count, -1),
+        }
         return HuangProblem(**settings, points=mesh.p.T, cells=oriented_cells(mesh), **observed)
 
     def loss(self, solution: Any) -> dict[str, float]:
         space = self.space
         forces = [self._forces(solution.tensor, *(space.basis.interpolate(c).grad for c in u)) for u in self.nodal]
-        imbalance = np.vstack(forces - self.loads).T
+        imbalance = (forces - self.loads).reshape(-1, space.basis.N).T
         return {"imbalance": float(np.sum(imbalance * spsolve(space.laplace + space.mass, imbalance)))}
 
     def _forces(self, tensor: Array, du: Array, dv: Array) -> Array:

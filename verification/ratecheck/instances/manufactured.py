@@ -24,10 +24,10 @@ class Function:
     expression: Any
     variables: Sequence[Any]
 
-    def __call__(self, points: Array) -> Array:
+    def __call__(self, points: Array | Sequence[Any]) -> Array:
         return self._compiled(*points) + np.zeros(np.shape(points[0]))
 
-    def gradient(self, points: Array) -> Array:
+    def gradient(self, points: Array | Sequence[Any]) -> Array:
         return np.array([derivative(points) for derivative in self._derivatives])
 
     @cached_property

@@ -1,1 +1,1 @@
-"""results.json -> the terminal, Markdown and plots."""
+"""results.json -> the terminal, pages, tables and plots."""

@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 from urllib.parse import quote
 
 from latex2mathml.converter import convert
@@ -24,7 +25,12 @@ def page(results: Results, figures: Mapping[str, bytes]) -> str:
             return Markup("data:image/svg+xml," + quote(figures[name], safe=' "=:/,;()<>'))
         return "data:image/png;base64," + b64encode(figures[name]).decode()
 
-    filters = {"embedded": embedded, "mathml": mathml, "typeset": typeset, "text": lambda v: cells.printable(str(v))}
+    filters: dict[str, Any] = {
+        "embedded": embedded,
+        "mathml": mathml,
+        "typeset": typeset,
+        "text": lambda v: cells.printable(str(v)),
+    }
     return fill("report.html.jinja", results, filters)
 
 

@@ -1,16 +1,13 @@
-"""The log-log plot of a rate, and the picture of a reconstruction."""
+"""The log-log plot of a rate."""
 
-import re
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
-from PIL import Image
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ratecheck.report.cells import plotted_levels, printable
 from ratecheck.results import Entry
@@ -22,18 +19,6 @@ STYLE |= {"font.sans-serif": ["Helvetica", "Arial", "DejaVu Sans"], "axes.unicod
 
 def plottable(entry: Entry) -> bool:
     return any(entry.get("error", []))
-
-
-def figures(entry: Entry) -> dict[str, bytes]:
-    """By file name."""
-    drawn, rate, picture = {}, BytesIO(), BytesIO()
-    if plottable(entry):
-        plot_rate(entry, rate, "svg")
-        drawn[f"{entry['id']}.svg"] = _compact(rate.getvalue().decode()).encode()
-    if "picture" in entry:
-        plot_picture(entry["picture"], picture)
-        drawn[f"{entry['id']}.png"] = picture.getvalue()
-    return drawn
 
 
 def plot_rate(entry: Entry, file: Path | BytesIO, kind: str) -> None:
@@ -70,35 +55,3 @@ def plot_rate(entry: Entry, file: Path | BytesIO, kind: str) -> None:
         axes.grid(alpha=0.3)
         axes.legend(loc="upper left" if levels.x[0] > levels.x[-1] else "upper right")
         figure.savefig(file, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
-
-
-def plot_picture(picture: dict[str, Any], file: BytesIO) -> None:
-    points, truth, error = (np.array(picture[key]) for key in ("points", "truth", "error"))
-    panels = {f"true {printable(picture['name'])}": truth, "reconstruction": truth + error, "error": error}
-    with rc_context(STYLE):
-        figure = Figure(figsize=(9, 2.4))
-        spacing = {"left": 0.06, "right": 0.95, "bottom": 0.12, "top": 0.85, "wspace": 0.45}
-        for axes, (title, values) in zip(figure.subplots(1, 3, gridspec_kw=spacing), panels.items(), strict=True):
-            shared = np.r_[error, -error] if title == "error" else np.r_[truth, truth + error]
-            if len(points) == 1:
-                axes.plot(points[0], values)
-            else:
-                levels = MaxNLocator(12).tick_values(shared.min(), shared.max())
-                colours = "RdBu_r" if title == "error" else "viridis"
-                figure.colorbar(axes.tricontourf(*points, values, levels, cmap=colours), format="%.3g")
-            axes.set_title(title, y=1.03)
-        canvas = FigureCanvasAgg(figure)
-        canvas.draw()
-    Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(
-        file, "png"
-    )
-
-
-def _compact(svg: str) -> str:
-    """A third of the size: no metadata, names or digits below a tenth of a point."""
-    svg = re.sub(r"(?s)<metadata>.*?</metadata>", "", svg[svg.index("<svg") :])
-    svg = re.sub(r"<g id=\"[^\"]*\"( |/?>)", r"<g\1", svg)
-    parts = re.split(r"(<[^>]*>)", svg)  # tags at the odd places; the text between them stays as it is
-    parts[1::2] = [" ".join(re.sub(r"(\.\d)\d+", r"\1", tag).split()) for tag in parts[1::2]]
-    parts[::2] = [text.strip() for text in parts[::2]]
-    return "".join(parts)

@@ -1,9 +1,13 @@
 """All reports, from the results alone."""
 
+import re
+from io import BytesIO
+
 from ratecheck.report import exports, html, markdown
 from ratecheck.report.folder import Folder
-from ratecheck.report.plots import figures
-from ratecheck.results import Results
+from ratecheck.report.picture import plot_picture
+from ratecheck.report.plots import plot_rate, plottable
+from ratecheck.results import Entry, Results
 
 
 def write_reports(results: Results, folder: Folder) -> None:
@@ -19,3 +23,25 @@ def write_reports(results: Results, folder: Folder) -> None:
     }
     folder.write(drawn | {name: page.encode(errors="replace") for name, page in pages.items()})
     folder.remove_stale({*drawn, *(entry["problem"] for entry in entries if "problem" in entry)})
+
+
+def figures(entry: Entry) -> dict[str, bytes]:
+    """By file name."""
+    drawn, rate, picture = {}, BytesIO(), BytesIO()
+    if plottable(entry):
+        plot_rate(entry, rate, "svg")
+        drawn[f"{entry['id']}.svg"] = _compact(rate.getvalue().decode()).encode()
+    if "picture" in entry:
+        plot_picture(entry["picture"], picture)
+        drawn[f"{entry['id']}.png"] = picture.getvalue()
+    return drawn
+
+
+def _compact(svg: str) -> str:
+    """Smaller: no metadata, names or digits below a tenth of a point."""
+    svg = re.sub(r"(?s)<metadata>.*?</metadata>", "", svg[svg.index("<svg") :])
+    svg = re.sub(r"<g id=\"[^\"]*\"( |/?>)", r"<g\1", svg)
+    parts = re.split(r"(<[^>]*>)", svg)  # tags at the odd places; the text between them stays as it is
+    parts[1::2] = [" ".join(re.sub(r"(\.\d)\d+", r"\1", tag).split()) for tag in parts[1::2]]
+    parts[::2] = [text.strip() for text in parts[::2]]
+    return "".join(parts)

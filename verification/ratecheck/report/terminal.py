@@ -44,7 +44,7 @@ def print_results(results: Results, out: Path) -> None:
         for mutant in survivors(entry):
             click.secho(f"\nSURVIVING MUTANT of {entry['id']}", fg="red", bold=True)
             _print_lines(f"{mutant['name']}: {mutant['verdict']}. {mutant['reason']}")
-    passed = not results["environment"]["partial"] and all(
+    passed = not results["environment"].get("partial") and all(
         entry["verdict"] == "pass" and not survivors(entry) for entry in entries
     )
     click.secho(f"\n{cells.totals(results)}", fg="green" if passed else "red", bold=True)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from numpy.polynomial.chebyshev import chebvander
 
 from ratecheck.claims import BoundClaim, Claim, PropertyClaim, Study, Trial, altered_problem, restated
-from ratecheck.claims.hybrid.shared import UNTRAINED, fields_of, settings, trained_rate, trained_study
 from ratecheck.claims.multistep.mutants import ALPHA_SIGN, WRONG_STEP
+from ratecheck.claims.trained_studies import UNTRAINED, fields_of, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances import pendulum
 from ratecheck.instances.domains import GAUSS
@@ -33,7 +33,7 @@ def residual(problem: MultistepProblem, f: Array) -> float:
 def along_the_spiral(trial: Trial, n: int, family: str, steps: int) -> dict[str, float]:
     """The loss is validated on the states halfway between the samples."""
     h = 2 / n
-    times, between = h * np.arange(n + 1), h * (np.arange(n) + 0.5)
+    times, between = np.linspace(0, 2, n + 1), np.linspace(h / 2, 2 - h / 2, n)
     given, fresh = (posed(SPIRAL.states(t), h, family, steps) for t in (times, between))
     (A, _), truth = linear_system(given), SPIRAL.dynamics(times)
     target = (0.01 + 3 / n) * residual(given, truth) ** 2  # a smooth f cannot meet the few start-up rows too
@@ -98,7 +98,7 @@ def minimiser_ratio(trial: Trial, name: tuple[str, int], n: int, degree: int, po
 def from_short_flows(trial: Trial, h: float, family: str, steps: int, as_printed: bool = False) -> dict[str, float]:
     alpha, beta, order = (np.array(part, dtype=float) for part in method(family, steps))
     starts, fresh, inner = (GAUSS.box([(-r, r)] * 2, [count] * 2) for r, count in [(1, 12), (1, 15), (0.6, 12)])
-    given, windows = (pendulum.flow(rule.points, h * np.arange(steps + 1)) for rule in (starts, fresh))
+    given, windows = (pendulum.flow(rule.points, np.linspace(0, h * steps, steps + 1)) for rule in (starts, fresh))
     if not as_printed:
         given, windows = given[:, ::-1], windows[:, ::-1]
     target = (0.005 * h ** (order + 1)) ** 2

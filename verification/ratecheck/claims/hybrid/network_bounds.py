@@ -9,10 +9,11 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ratecheck.claims import Claim, PropertyClaim, Trial, restated
-from ratecheck.claims.hybrid.shared import inequality, smaller_constant, tensor
+from ratecheck.claims.inequalities import inequality, smaller_constant
 from refschemes.fields import Array
 from refschemes.neural.jets import tanh_derivatives
 from refschemes.neural.network import Network, parallel
+from refschemes.neural.start import Workbench
 
 M = 4 / 27**0.5  # the largest second derivative of tanh
 SHAPES = {
@@ -25,6 +26,10 @@ SHAPES = {
 NETWORKS = SHAPES | {"RW": st.floats(2, 12)}
 ALIGNED = {"d": 1, "depth": 2, "width": 3, "alignment": 1.0, "bias": 0.0, "RW": 3.0}
 INSTANCE = "networks whose parameters, bounded by R, blend random ones with the extreme R; points in [-1, 1]^d"
+
+
+def tensor(values: Any) -> Any:
+    return Workbench(0, "cpu").tensor(values)
 
 
 def drawn(

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.linalg import expm
 
 from ratecheck.claims import Claim, RateClaim, Study, Trial, restated
-from ratecheck.claims.hybrid.network_bounds import ALIGNED, INSTANCE, NETWORKS, drawn
-from ratecheck.claims.hybrid.shared import inequality, smaller_constant, tensor
+from ratecheck.claims.hybrid.network_bounds import ALIGNED, INSTANCE, NETWORKS, drawn, tensor
+from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.instances.domains import GAUSS
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
 from refschemes.fields import Array

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ratecheck.claims import BoundClaim, Claim, Mutant, RateClaim, Study, Trial, restated
-from ratecheck.claims.hybrid.shared import UNTRAINED, scaled_field, settings, trained_rate, trained_study
+from ratecheck.claims.trained_studies import UNTRAINED, scaled_field, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.hybrid_variants import Elasticity, Heat, Interpolated, Reduced, Variant
 from refschemes.neural import elasticity, heat, hybrid, interpolated
@@ -52,7 +52,7 @@ def claims(
     scheme: str, key: str, kind: Any, make_loss: Callable[..., Loss], levels: list[int], order: float, fault: Mutant
 ) -> list[Claim]:
     name, covers = f"hybrid.{scheme}", [f"survey/{key}"]
-    instance = f"{kind.instance}; training stops at {kind.stop:g} times the truth's loss, and the bound is 10 times"
+    instance = f"{kind.instance}; the loss has the target {kind.stop:g} and the bound 10, times the truth's"
     study = trained_study(name, partial(measure, kind=kind), levels, instance, replicates=4, scheme=scheme)
 
     def taylor(factor: float) -> Study:

@@ -7,16 +7,8 @@ from hypothesis import strategies as st
 from scipy.special import j0, jn_zeros
 
 from ratecheck.claims import BoundClaim, Trial, restated
-from ratecheck.claims.hybrid.shared import (
-    UNTRAINED,
-    any_points,
-    inequality,
-    misreported,
-    settings,
-    smaller_constant,
-    trained_rate,
-    trained_study,
-)
+from ratecheck.claims.inequalities import inequality, smaller_constant
+from ratecheck.claims.trained_studies import UNTRAINED, any_points, misreported, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from ratecheck.instances.validation import Validation
@@ -141,7 +133,7 @@ CLAIMS = [
     ),
     theorem(
         id="pinn.continuation.logarithmic",
-        statement="For harmonic u, |u| log(|u| / inner norm) is at most log(1/r) times the H1 norm: the exponent is -1.",
+        statement="For harmonic u, |u| log(|u| / inner norm) is at most log(1/r) times the H1 norm of u.",
         role="corrected",
         measure=CORRECTED,
         given=HARMONIC,

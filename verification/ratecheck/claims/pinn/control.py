@@ -10,17 +10,9 @@ from scipy.special import j0
 from sympy import exp, sin
 
 from ratecheck.claims import BoundClaim, Claim, Function, Premise, Trial, restated, x, y
-from ratecheck.claims.hybrid.shared import (
-    UNTRAINED,
-    any_points,
-    inequality,
-    scaled_field,
-    settings,
-    smaller_constant,
-    trained_rate,
-    trained_study,
-)
+from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.claims.pinn.continuation import BESSEL
+from ratecheck.claims.trained_studies import UNTRAINED, any_points, scaled_field, settings, trained_rate, trained_study
 from ratecheck.claims.training import LOSS, validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from ratecheck.instances.validation import Validation

@@ -4,16 +4,16 @@ from functools import partial
 
 from ratecheck.claims import BoundClaim, Claim, Mutant, Trial, altered_problem, restated, swapped
 from ratecheck.claims.fem.tikhonov_rates import positivity
-from ratecheck.claims.hybrid.shared import (
+from ratecheck.claims.inequalities import smaller_constant
+from ratecheck.claims.pinn.diffusion_studies import measure
+from ratecheck.claims.trained_studies import (
     UNTRAINED,
     any_points,
     misreported,
     scaled_field,
-    smaller_constant,
     trained_rate,
     trained_study,
 )
-from ratecheck.claims.pinn.diffusion_studies import measure
 from ratecheck.instances.diffusion_data import ROD, SQUARE, Bumped, Rippled
 from refschemes.neural import diffusion
 
@@ -75,7 +75,7 @@ def claims(scheme: str, name: str, key: str, loss_key: str, order: float, faults
         ),
         BoundClaim(
             id=f"{square.name}.beats_truth",
-            statement="On fresh points the trained loss is at most the truth's, which is explicit in delta and gamma_a.",
+            statement="On fresh points the loss is at most the truth's, which is O(delta^2 + gamma_a).",
             covers=[f"survey/{loss_key}"],
             role="corrected",
             study=square,

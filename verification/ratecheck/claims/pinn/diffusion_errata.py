@@ -8,8 +8,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ratecheck.claims import BoundClaim, RateClaim, Study, Trial, restated
-from ratecheck.claims.hybrid.shared import UNTRAINED, inequality, smaller_constant, trained_rate, trained_study
+from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.claims.pinn.diffusion_studies import measure
+from ratecheck.claims.trained_studies import UNTRAINED, trained_rate, trained_study
 from ratecheck.claims.training import LOSS, TERM
 from ratecheck.instances.diffusion_data import SQUARE, Rippled
 from ratecheck.instances.domains import GAUSS
@@ -41,7 +42,7 @@ def boundary_term(trial: Trial, delta: float, whole_gradient: bool, trained: boo
     )
 
 
-def boundary_study(**options: bool) -> Study:
+def boundary_study(**options: Any) -> Study:
     instance = f"{SQUARE} on the unit square; delta = 0.01; the loss is bounded by half the truth's"
     return trained_study("pinn.diffusion.boundary_term", partial(boundary_term, **options), [0.01], instance)
 
@@ -83,8 +84,8 @@ CLAIMS = [
     ),
     stability(
         id="pinn.diffusion.stability",
-        statement="With w = 1 - a / truth, the weighted error is at most 2 max(a) (max |u| |grad w| + max |w| |grad u|) "
-        "times the L2 change of the state's gradient, to the power 1.",
+        statement="With w = 1 - a / truth, the weighted error is at most 2 max(a) (max |u| |grad w| + "
+        "max |w| |grad u|) times the L2 change of the state's gradient, to the power 1.",
         role="corrected",
         measure=CORRECTED,
         mutants=[smaller_constant(0.95)],

@@ -7,16 +7,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ratecheck.claims import BoundClaim, Trial, altered_problem, restated
-from ratecheck.claims.hybrid.shared import (
-    UNTRAINED,
-    any_points,
-    inequality,
-    misreported,
-    settings,
-    smaller_constant,
-    trained_rate,
-    trained_study,
-)
+from ratecheck.claims.inequalities import inequality, smaller_constant
+from ratecheck.claims.trained_studies import UNTRAINED, any_points, misreported, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from ratecheck.instances.validation import Validation

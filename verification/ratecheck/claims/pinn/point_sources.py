@@ -9,16 +9,8 @@ from scipy.spatial.distance import cdist
 from sympy import cos, exp
 
 from ratecheck.claims import Claim, Function, Trial, altered_solution, restated, x, y, z
-from ratecheck.claims.hybrid.shared import (
-    UNTRAINED,
-    any_points,
-    inequality,
-    scaled_field,
-    settings,
-    smaller_constant,
-    trained_rate,
-    trained_study,
-)
+from ratecheck.claims.inequalities import inequality, smaller_constant
+from ratecheck.claims.trained_studies import UNTRAINED, any_points, scaled_field, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from ratecheck.instances.validation import Validation
@@ -116,7 +108,8 @@ DOUBLED = altered_solution("Phi normalised by twice the sphere", lambda _, found
 
 def separated(d: int, prony: bool, levels: list[float]) -> list[Claim]:
     name = f"pinn.point_sources.{d}d.{'prony' if prony else 'random'}_start"
-    instance = f"sources (c, x) = {SEPARATED[:, : d + 1].tolist()} in the unit ball; smooth noise of size delta in L2; the loss is bounded by the truth's"
+    instance = f"sources (c, x) = {SEPARATED[:, : d + 1].tolist()} in the unit ball; "
+    instance += "smooth noise of size delta in L2; the loss is bounded by the truth's"
     study = trained_study(
         name, partial(measure, d=d, prony=prony), levels, instance, 2, short=4, scheme="pinn_point_sources"
     )

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ratecheck.claims import RateClaim, Study, Trial, restated
-from ratecheck.claims.hybrid.shared import inequality, smaller_constant
+from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.instances.diffusion_data import BOX, Rippled, boundary_flux
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from refschemes.fields import Array

@@ -8,32 +8,19 @@ from typing import Any
 from ratecheck.claims import (
     BoundClaim,
     Mutant,
-    PropertyClaim,
     RateClaim,
     Study,
     Trial,
     altered_problem,
     altered_solution,
-    restated,
     swapped,
 )
 from refschemes.fields import Record
 from refschemes.neural import trainer
-from refschemes.neural.start import Workbench
 
 trained_study = partial(Study, trained=True)
 trained_rate = partial(RateClaim, floor=0)
-ONE = 1 + 1e-9  # the limit of a ratio that attains equality, with room for rounding
-inequality = partial(PropertyClaim, quantity="ratio of the left side to the right", limit=ONE, steered=True)
 UNTRAINED = swapped("an untrained network", trainer, MOST_STEPS=0)  # type: ignore[arg-type]
-
-
-def smaller_constant(factor: float) -> Mutant:
-    return restated(f"the constant times {factor:g}", limit=factor)
-
-
-def tensor(values: Any) -> Any:
-    return Workbench(0, "cpu").tensor(values)
 
 
 def settings(trial: Trial, hidden: Sequence[int], validation_points: Any, target: float = 0) -> dict[str, Any]:
