@@ -22,9 +22,11 @@ def posed(hidden, seed):
     points, rim = rng.random((500, 2)), rng.random((100, 2))
     normals = np.tile([[1, 0], [0, 1], [-1, 0], [0, -1]], (25, 1))
     return PinnDiffusionProblem(
-        hidden, seed, 0, RULE.points, points, np.full(500, 1 / 500),
-        np.where(normals, normals > 0, rim), np.full(100, 4 / 100), normals,
-        SQUARE.f(points.T), SQUARE.u(points.T), SQUARE.u.gradient(points.T).T,
+        hidden=hidden, seed=seed, target=0, validation_points=RULE.points,
+        points=points, weights=np.full(500, 1 / 500),
+        boundary_points=np.where(normals, normals > 0, rim), boundary_weights=np.full(100, 4 / 100),
+        boundary_normals=normals,
+        source=SQUARE.f(points.T), data=SQUARE.u(points.T), data_gradient=SQUARE.u.gradient(points.T).T,
         gamma_d=0.01, gamma_b=1, gamma_a=0, **BOX,
     )  # fmt: skip
 

@@ -61,7 +61,7 @@ def test_jacobian_of_pointwise_residuals():
 
     loss = Loss(residuals, a, u, c)
     theta = loss.theta
-    J = Linearisation(loss.jacobian(), len(theta))
+    J = Linearisation(loss.jacobian(), theta.isfinite())
     dense = torch.stack([J.times(unit) for unit in torch.eye(len(theta), dtype=torch.float64)], dim=1)
     expected = torch.autograd.functional.jacobian(loss, theta)
     torch.testing.assert_close(dense, expected, rtol=1e-10, atol=1e-12)
@@ -84,6 +84,17 @@ def test_training_reaches_its_target_in_any_unit_of_length(length):
     training = trainer.train(Loss(lambda: [network(x).value - torch.sin(5 * x[:, 0] / length)], network), 1e-9)
     assert training.converged
     assert np.all(np.diff(training.losses) < 0)
+
+
+def test_a_large_network_trains_by_moving_some_parameters_at_a_time():
+    bench = Workbench(0, "cpu")
+    points = bench.rng.random((200, 2))
+    network, x = bench.network(points, [30, 30]), bench.tensor(points)
+    loss = Loss(lambda: [network(x).value - torch.sin(3 * x.prod(dim=1))], network)
+    start = loss.theta
+    trainer.train(loss, steps=1)
+    assert (int((loss.theta != start).sum()), len(start)) == (520, 1051)
+    assert trainer.train(loss, 1e-7).converged
 
 
 def test_training_says_when_it_misses_the_target():

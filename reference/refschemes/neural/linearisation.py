@@ -8,11 +8,18 @@ from refschemes.neural.loss import Block
 
 
 class Linearisation:
-    def __init__(self, J: list[Block], size: int) -> None:
-        self.J, self.gram = J, J[0].entries.new_zeros((size, size))
+    """The Jacobian J in those parameters for which the mask `moving` is true. The others stay where they are."""
+
+    def __init__(self, J: list[Block], moving: Tensor) -> None:
+        if not moving.all():
+            J = [Block(b.rows, b.columns[moving[b.columns]], b.entries[:, moving[b.columns]]) for b in J]
+        self.J, self.moving, place = J, moving, moving.cumsum(0) - 1
+        self.gram = J[0].entries.new_zeros((int(moving.sum()),) * 2)
         for block in J:  # NumPy uses the symmetry of the product, and PyTorch does not
-            entries = block.entries.numpy() if self.gram.is_cpu else block.entries
-            self.gram[block.columns[:, None], block.columns] += torch.as_tensor(entries.T @ entries)
+            entries, at = block.entries.numpy() if self.gram.is_cpu else block.entries, place[block.columns]
+            adjacent = len(at) and at[-1] - at[0] + 1 == len(at)
+            where = (slice(at[0], at[-1] + 1),) * 2 if adjacent else (at[:, None], at)
+            self.gram[where] += torch.as_tensor(entries.T @ entries)
         self.scale = float(self.gram.diagonal().max())
 
     def times(self, step: Tensor) -> Tensor:
@@ -24,16 +31,17 @@ class Linearisation:
     def solver(self, damping: Tensor) -> Callable[[Tensor], Tensor] | None:
         """r -> the step s that minimises |r + J s|^2 + damping . s^2; None if rounding exceeds the damping."""
         damped = self.gram.clone()
-        damped.diagonal().add_(damping)
-        L, failed = torch.linalg.cholesky_ex(damped)
+        damped.diagonal().add_(damping[self.moving])
+        L, failed = torch.linalg.cholesky_ex(damped.T)  # LAPACK reads by columns
         if failed:
             return None
 
         def solve(residuals: Tensor) -> Tensor:
-            load = L.new_zeros(len(L))
+            step = torch.zeros_like(damping)
             for block in self.J:
-                load[block.columns] -= residuals[block.rows] @ block.entries
-            half = torch.linalg.solve_triangular(L, load[:, None], upper=False)
-            return torch.linalg.solve_triangular(L.T, half, upper=True)[:, 0]
+                step[block.columns] -= residuals[block.rows] @ block.entries
+            half = torch.linalg.solve_triangular(L, step[self.moving, None], upper=False)
+            step[self.moving] = torch.linalg.solve_triangular(L.T, half, upper=True)[:, 0]
+            return step
 
         return solve

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from refschemes.fields import require
 from refschemes.neural.backend import Tensor
 from refschemes.neural.linearisation import Linearisation
@@ -20,7 +22,7 @@ class Training:
 
 
 def train(loss: Loss, target: float = 0, steps: float = math.inf) -> Training:
-    """Leaves the networks at the best parameters found. Nothing in here is random."""
+    """Leaves the networks at the best parameters found. The same start gives the same result."""
     theta = loss.theta
     # A parameter that starts large may move in proportion. If this followed theta, steps could grow between points.
     metric = 1 / (1 + theta**2)
@@ -30,7 +32,7 @@ def train(loss: Loss, target: float = 0, steps: float = math.inf) -> Training:
     require(len(r) * len(theta) <= MOST_ENTRIES, f"{size} exceed {MOST_ENTRIES:.0e}; use fewer points or neurons")
     require(math.isfinite(losses[0]), "the loss is not finite at the start; rescale the data")
     while len(losses) <= min(steps, MOST_STEPS) and losses[-1] > target:
-        J = Linearisation(loss.jacobian(), len(theta))
+        J = Linearisation(loss.jacobian(), moving(theta, len(losses)))
         damping = max(damping / 3 if damping else 1e-3 * J.scale, 1e-18 * J.scale)
         while damping < 1e6 * J.scale:
             step = geodesic_step(loss, theta, r, J, damping * metric)
@@ -54,6 +56,12 @@ def keep_best(loss: Loss, starts: list[Tensor], steps: int) -> None:
         loss(start)
         reached.append((train(loss, steps=steps).losses[-1], loss.theta))
     loss(min(reached, key=lambda pair: pair[0])[1])
+
+
+def moving(theta: Tensor, step: int) -> Tensor:
+    """Large networks are redundant, so their early steps move only some parameters: 500, and 20 more each step."""
+    chosen = np.random.default_rng(step).permutation(len(theta)) < 500 + 20 * step
+    return theta.new_tensor(chosen).bool()
 
 
 def settled(losses: list[float]) -> bool:

@@ -15,7 +15,7 @@ from refschemes.fem.mesh import simplex_mesh
 from refschemes.fields import Array
 
 
-def five_quasi_newton_steps(objective: Any, lower: float, upper: float, start: float) -> Array:
+def five_quasi_newton_steps(objective: Any, lower: float, upper: float, start: float, _: object) -> Array:
     def value_and_gradient(a: Array) -> tuple[float, Array]:
         point = objective.at(a)
         return point.value, point.gradient

@@ -60,5 +60,5 @@ def minimiser_claim(
         return compare_with_minimiser(trial, objective, solved(trial, objective))
 
     id_ = f"fem.{scheme}.{name}"
-    study = Study(id_, measure, levels, f"{instance}; n = {list(levels)}", short=2, scheme=scheme)
+    study = Study(id_, measure, levels, f"{instance}; n = {list(levels)}", short=2, scheme=scheme, finest=levels[-1])
     return gap_claim(id=id_, covers=covers, study=study, premises=[ACTIVE] if active else [], mutants=mutants)

@@ -44,7 +44,7 @@ def taylor_remainder(
     theta = loss.theta + bench.tensor(0.02 * trial.rng.standard_normal(len(loss.theta)))
     step = bench.tensor(size * trial.rng.standard_normal(len(theta)))
     remainder = loss(theta + step) - loss(theta)
-    remainder -= factor * Linearisation(loss.jacobian(), len(theta)).times(step)
+    remainder -= factor * Linearisation(loss.jacobian(), theta.isfinite()).times(step)
     return {"step": size, "remainder": float(remainder.norm())}
 
 
@@ -71,7 +71,7 @@ def claims(
         ),
         trained_rate(
             id=f"{name}.refinement",
-            statement=f"With exact data the L2 error of the coefficient is observed to have order at least {order:g} in h.",
+            statement=f"With exact data the coefficient's L2 error is observed to be O(h^{order:g}).",
             covers=covers,
             study=study,
             error=ERROR,
