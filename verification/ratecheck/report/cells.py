@@ -57,7 +57,7 @@ def summary_row(entry: Entry) -> dict[str, str]:
 def report_row(entry: Entry) -> dict[str, str]:
     """The summary with the source, and with what was proven in words."""
     row, rate = summary_row(entry), entry["kind"] == "rate"
-    first = {"source": ", ".join(entry["covers"]), "role": entry["role"].replace("_", " "), "verdict": row["verdict"]}
+    first = {"verdict": row["verdict"], "source": ", ".join(entry["covers"]), "role": entry["role"].replace("_", " ")}
     claimed = f"order {entry['theory']:.3g}" if rate else f"worst {row['theory']}"
     tightness = ("sharp" if entry["sharp"] else "bound") if rate else ""
     del row["claim"], row["theory"]

@@ -14,7 +14,7 @@ from ratecheck.results import Entry
 
 # Text stays text, which keeps the files small and users' names from being read as mathematics.
 STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "ratecheck", "text.parse_math": False, "font.size": 9}
-STYLE |= {"font.sans-serif": ["Helvetica", "Arial", "DejaVu Sans"], "axes.unicode_minus": False}
+STYLE |= {"axes.unicode_minus": False}
 
 
 def plottable(entry: Entry) -> bool:
@@ -52,6 +52,7 @@ def plot_rate(entry: Entry, file: Path | BytesIO, kind: str) -> None:
             axis.set_minor_locator(NullLocator())
         axes.set(xlabel=printable(entry["x_name"]), ylabel=printable(entry["error_name"]))
         axes.set_title(printable(f"{entry['id']}: {entry['verdict']}"), fontsize=9, y=1)
-        axes.grid(alpha=0.3)
+        axes.tick_params(length=0, pad=5)
+        axes.grid(color="0.9", linewidth=1, solid_capstyle="butt", clip_on=False)
         axes.legend(loc="upper left" if levels.x[0] > levels.x[-1] else "upper right")
         figure.savefig(file, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)

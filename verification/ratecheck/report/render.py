@@ -38,10 +38,9 @@ def figures(entry: Entry) -> dict[str, bytes]:
 
 
 def _compact(svg: str) -> str:
-    """Smaller: no metadata, names or digits below a tenth of a point."""
+    """Without metadata, names, repeated fonts and digits below a tenth of a point. Text stays as it is."""
     svg = re.sub(r"(?s)<metadata>.*?</metadata>", "", svg[svg.index("<svg") :])
-    svg = re.sub(r"<g id=\"[^\"]*\"( |/?>)", r"<g\1", svg)
-    parts = re.split(r"(<[^>]*>)", svg)  # tags at the odd places; the text between them stays as it is
-    parts[1::2] = [" ".join(re.sub(r"(\.\d)\d+", r"\1", tag).split()) for tag in parts[1::2]]
-    parts[::2] = [text.strip() for text in parts[::2]]
-    return "".join(parts)
+    parts = [part.strip() for part in re.split(r"(<[^>]*>)", svg)]  # the tags are at the odd places
+    needless = r'''(?<=<g) id="[^"]*"|(?<=\.\d)\d+|font-family: [^;"]*;?| transform="rotate\(-0 [^)]*\)"'''
+    parts[1::2] = [" ".join(re.sub(needless, "", tag).split()) for tag in parts[1::2]]
+    return "".join(parts).replace("<svg", '<svg font-family="sans-serif"', 1)
