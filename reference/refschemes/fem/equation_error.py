@@ -7,11 +7,12 @@ import numpy as np
 import skfem
 from scipy import sparse
 
+from refschemes.fem.dissection import dissection_rank
 from refschemes.fem.flux import FluxProblem, boundary_flux
 from refschemes.fem.identification import CoefficientSolution, identify
 from refschemes.fem.least_squares import RIDGE, ROUNDING
 from refschemes.fem.mesh import simplex_mesh
-from refschemes.fem.sampling import Matrix, factorise, gradients, values
+from refschemes.fem.sampling import Matrix, gradients, ordered_solver, values
 from refschemes.fields import Array
 
 
@@ -54,7 +55,9 @@ class EquationError:
         self.S, self.A, self.normal = rows[:, : -self.size], rows[:, -self.size :], Matrix(rows.T @ rows)
         self.penalty = self.A[-d * len(dx) :].T @ self.A[-d * len(dx) :]
         self.rounding = ROUNDING * float(np.linalg.norm(self.b))
-        self.flux_factors = factorise(self.normal[: -self.size, : -self.size])
+        rank = dissection_rank(problem.points, value.T @ value)
+        flux_order, self.order = (np.argsort(np.tile(rank, fields), kind="stable") for fields in (d, d + 1))
+        self.solve_flux = ordered_solver(self.normal[: -self.size, : -self.size], flux_order)
 
     def at(self, a: Array) -> "Quadratic":
         return Quadratic(self, a)
@@ -62,7 +65,7 @@ class EquationError:
     def remainder(self, residual: Array) -> Array:
         """What the best s leaves of a residual. The second pass removes the rounding of the first."""
         for _ in range(2):
-            residual = residual - self.S @ self.flux_factors.solve(self.S.T @ residual)
+            residual = residual - self.S @ self.solve_flux(self.S.T @ residual)
         return residual
 
 
@@ -82,5 +85,5 @@ class Quadratic:
 
     def inverse_hessian(self, diagonal: Array) -> Callable[[Array], Array]:
         padding, shift = np.zeros(self.objective.S.shape[1]), diagonal + RIDGE * self.objective.penalty.diagonal()
-        factors = factorise(self.objective.normal + sparse.diags_array(np.r_[padding, shift]))
-        return lambda load: factors.solve(np.r_[padding, load])[len(padding) :]
+        solve = ordered_solver(self.objective.normal + sparse.diags_array(np.r_[padding, shift]), self.objective.order)
+        return lambda load: solve(np.r_[padding, load])[len(padding) :]

@@ -10,7 +10,7 @@ from scipy import sparse
 from refschemes.errors import NotConvergedError
 from refschemes.fem.dissection import dissection_rank
 from refschemes.fem.forward import Diffusion
-from refschemes.fem.sampling import Matrix, factorise, values
+from refschemes.fem.sampling import Matrix, ordered_solver, values
 from refschemes.fields import Array, Indices
 
 ROUNDING = 1e-14  # of the state, relative to the data
@@ -113,8 +113,8 @@ class Iterate:
         one = sparse.eye_array(m.shape[1])
         blocks = [[K, None, None, C], [M, K, m, None], [m.T, None, one, None], [None, C.T, None, R]]
         try:
-            factors = factorise(sparse.block_array(blocks, format="csr")[order][:, order], "NATURAL")
+            solve = ordered_solver(sparse.block_array(blocks, format="csr"), order)
         except RuntimeError:
             raise NotConvergedError("no minimiser: the data do not determine the coefficient", self.a) from None
-        padding, position = np.zeros(len(order) - len(self.a)), np.argsort(order)[-len(self.a) :]
-        return lambda load: factors.solve(np.concatenate([padding, load])[order])[position]
+        padding = np.zeros(len(order) - len(self.a))
+        return lambda load: solve(np.r_[padding, load])[len(padding) :]

@@ -8,7 +8,7 @@ import skfem
 from scipy import sparse
 from scipy.sparse.linalg import SuperLU, splu
 
-from refschemes.fields import Array
+from refschemes.fields import Array, Indices
 
 Matrix: TypeAlias = sparse.csr_array
 
@@ -47,3 +47,9 @@ def dual_root(matrix: Matrix) -> Callable[[Array], Array]:
     """load -> a vector whose length is the load's dual norm, for the norm that `matrix` defines."""
     R, factors = root(matrix), factorise(matrix)
     return lambda load: R @ factors.solve(load)
+
+
+def ordered_solver(matrix: Matrix, order: Indices) -> Callable[[Array], Array]:
+    """load -> matrix^-1 load, with the unknowns eliminated in this order."""
+    factors, place = factorise(Matrix(matrix)[order][:, order], "NATURAL"), np.argsort(order)
+    return lambda load: factors.solve(load[order])[place]

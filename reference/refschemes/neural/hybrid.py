@@ -71,7 +71,9 @@ def hybrid_loss(
         solve = model.solver(means @ admissible.numpy(force=True))  # (4.10)
         u = solve(load)
         misfit = norm @ (model.extend(u) - problem.data)
-        yield Coupled(misfit, [admissible], lambda da: -interior_norm @ solve(model.coupling(u) @ means @ da))
+        yield Coupled(
+            misfit, [admissible], lambda da: interior_norm @ solve(model.coupling(-u) @ means @ da, refined=False)
+        )
         if gamma:
             yield w[:, None] * a.gradient
 

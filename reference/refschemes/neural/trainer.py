@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from refschemes.fields import require
 from refschemes.neural.backend import Tensor
@@ -23,6 +24,11 @@ class Training:
 
 def train(loss: Loss, target: float = 0, steps: float = math.inf) -> Training:
     """Leaves the networks at the best parameters found. The same start gives the same result."""
+    with threadpool_limits(1):  # NumPy's and PyTorch's threads would fight, which takes several times as long
+        return _descend(loss, target, min(steps, MOST_STEPS))
+
+
+def _descend(loss: Loss, target: float, steps: float) -> Training:
     theta = loss.theta
     # A parameter that starts large may move in proportion. If this followed theta, steps could grow between points.
     metric = 1 / (1 + theta**2)
@@ -31,7 +37,7 @@ def train(loss: Loss, target: float = 0, steps: float = math.inf) -> Training:
     size = f"{len(r)} residuals times {len(theta)} parameters"
     require(len(r) * len(theta) <= MOST_ENTRIES, f"{size} exceed {MOST_ENTRIES:.0e}; use fewer points or neurons")
     require(math.isfinite(losses[0]), "the loss is not finite at the start; rescale the data")
-    while len(losses) <= min(steps, MOST_STEPS) and losses[-1] > target:
+    while len(losses) <= steps and losses[-1] > target:
         J = Linearisation(loss.jacobian(), moving(theta, len(losses)))
         damping = max(damping / 3 if damping else 1e-3 * J.scale, 1e-18 * J.scale)
         while damping < 1e6 * J.scale:

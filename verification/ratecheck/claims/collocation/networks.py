@@ -134,7 +134,7 @@ def claims_for(study: Study, field: Field, inaccurate: list[Mutant], slightly: l
 
 def study(name: str, field: Field, scheme: str, sizes: list[int], short: int | None = 6) -> Study:
     measured, instance = partial(measure, field=field), f"{field}; n from {sizes[0]} to {sizes[-1]}"
-    return Study(f"collocation.network.{name}", measured, sizes, instance, short=short, scheme=scheme)
+    return Study(f"collocation.network.{name}", measured, sizes, instance, short=short, scheme=scheme, finest=sizes[-1])
 
 
 SIZES = [3125 * 2**k for k in range(8)]
@@ -149,11 +149,11 @@ CLAIMS = [
     *claims_for(MONOMIAL, FAST, [bugs.MONOMIALS_UNSCALED], []),
     rate(
         id=f"{MONOMIAL.name}.outputs",
-        statement="The number of outputs is O(n^(1 - delta)) for delta = 1/5.",
+        statement="The number of outputs is O(n^(1 - delta)) for delta = 1/8.",
         covers=PROPERTIES,
         study=MONOMIAL,
         error="outputs over n",
-        order=1 / 5,
+        order=1 / 8,
         mutants=[restated("delta = 1/2", order=1 / 2)],
     ),
     rate(

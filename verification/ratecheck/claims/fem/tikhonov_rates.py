@@ -133,11 +133,19 @@ SQUARE = white(
     SOLUTIONS[2],
     PLANE,
     levels=[8, 12, 16, 24, 32, 48, 64, 128, 256],
+    finest=512,
     short=6,
     replicates=lambda n: 3 if n <= 32 else 1,
 )
 DISC = white(
-    "2d.disc", "disc", ON_THE_DISC, disc, levels=[4, 8, 16, 32, 64], short=4, replicates=lambda n: 4 if n <= 16 else 1
+    "2d.disc",
+    "disc",
+    ON_THE_DISC,
+    disc,
+    levels=[4, 8, 16, 32, 64],
+    finest=256,
+    short=4,
+    replicates=lambda n: 4 if n <= 16 else 1,
 )
 CUBE = white(
     "3d.white_noise",
@@ -145,6 +153,7 @@ CUBE = white(
     SOLUTIONS[3],
     SOLID,
     levels=[5, 7, 9, 12, 16],
+    finest=32,
     short=4,
     replicates=lambda n: 3 if n <= 12 else 1,
 )

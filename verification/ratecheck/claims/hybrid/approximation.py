@@ -31,7 +31,7 @@ def claim(k: int, s: int) -> Claim:
         statement=f"A function with {k} derivatives is approximated in H^{s} with order exactly {k - s} in the size.",
         covers=["survey/Lemma 4.1"],
         role="as_printed",
-        study=Study(name, partial(best_error, k=k, s=s), [16, 32, 64, 128, 256], instance),
+        study=Study(name, partial(best_error, k=k, s=s), [16, 32, 64, 128, 256], instance, finest=256),
         x="neurons",
         variable="n",
         order=k - s,

@@ -40,6 +40,7 @@ def study(name: str, family: str, steps: int, curve: Trajectory = SPIRAL) -> Stu
         levels,
         instance=f"{curve} on [0, {DURATION}]; maximum norm",
         short=5,
+        finest={1: 2**20, 2: 2**15, 3: 2**13}.get(order, 324),
         scheme="multistep",
     )
 

@@ -99,6 +99,7 @@ STUDY = trained_study(
     f"{INSTANCE}; training stops at the root loss delta/100, and the loss is bounded by ten times its target",
     short=4,
     scheme="pinn_continuation",
+    finest=4,
 )
 COVERS = ["survey/Proposition 5.1"]
 HARMONIC = {

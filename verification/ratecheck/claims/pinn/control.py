@@ -19,6 +19,7 @@ from ratecheck.instances.validation import Validation
 from refschemes.neural import ControlProblem
 
 COVERS, RATIO = ["survey/Theorem 5.11"], "squared error over c times the loss"
+RESCALED = "squared error times target over loss"  # so that draws, which end at different losses, are replicates
 STATE, SHAPE = (Function((1 - x**2 - y**2) * factor, (x, y)) for factor in (exp(x), sin(2 * y)))  # p = lambda SHAPE
 
 
@@ -62,7 +63,8 @@ def measure(trial: Trial, target: float, cost: float, kind: str = "gauss") -> di
     trial.show("control", fine.x, -SHAPE(fine.x), -SHAPE(fine.x) - inside.costate / cost)
     error, terms = errors_and_loss(cost, fine, circle, inside, rim)
     return {
-        "squared error": error,
+        "target": target,
+        RESCALED: error * target / sum(terms.values()),
         RATIO: error / (constant(cost) * sum(terms.values())),
         **validated(terms, 10 * target),
     }
@@ -91,9 +93,10 @@ def claims(cost: float, name: str) -> list[Claim]:
     study = trained_study(
         f"pinn.control.{name}",
         partial(measure, cost=cost),
-        [10.0**-k for k in np.arange(0, 7.5, 0.5).tolist()],
+        [10.0**-k for k in range(8)],
         f"{INSTANCE}; lambda = {cost}; the levels are targets for the loss, which is bounded by ten times its target",
-        short=7,
+        replicates=2,
+        short=4,
         scheme="pinn_control",
     )
     return [
@@ -114,8 +117,8 @@ def claims(cost: float, name: str) -> list[Claim]:
             covers=COVERS,
             role="as_printed",
             study=study,
-            x=LOSS,
-            error="squared error",
+            x="target",
+            error=RESCALED,
             order=1,
             demanding=True,
             premises=[Premise("the loss spans six decades", lambda table: np.ptp(np.log10(table[LOSS])) >= 6)],

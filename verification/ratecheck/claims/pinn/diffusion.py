@@ -44,6 +44,7 @@ def claims(scheme: str, name: str, key: str, loss_key: str, order: float, faults
         [0.1, 0.04, 0.015, 5e-3, 1e-3] if mixed else [0.2, 0.1, 0.06, 0.036, 0.01, 2e-3, 2e-4],
         f"{instance}; the loss is bounded by the truth's",
         replicates=2 if mixed else 1,
+        finest=1e-3 if mixed else 2e-5,
         short=4,
         scheme=scheme,
     )
@@ -54,6 +55,7 @@ def claims(scheme: str, name: str, key: str, loss_key: str, order: float, faults
         f"-(a u')' = 1 on (-1, 1), a = {ROD}; the data belong to a + sqrt(l) sech(x/l)^2; delta in {norm}; "
         "gamma_a is 1/20 of the squared H^1 noise; the loss is bounded by twice that of this second coefficient",
         replicates=2,
+        finest=0.2 / 32,
         scheme=scheme,
     )
     rate = partial(trained_rate, covers=covers, role="as_printed" if mixed else "corrected", study=square, x="delta")

@@ -111,7 +111,14 @@ def separated(d: int, prony: bool, levels: list[float]) -> list[Claim]:
     instance = f"sources (c, x) = {SEPARATED[:, : d + 1].tolist()} in the unit ball; "
     instance += "smooth noise of size delta in L2; the loss is bounded by the truth's"
     study = trained_study(
-        name, partial(measure, d=d, prony=prony), levels, instance, 2, short=4, scheme="pinn_point_sources"
+        name,
+        partial(measure, d=d, prony=prony),
+        levels,
+        instance,
+        2,
+        short=4,
+        scheme="pinn_point_sources",
+        finest=1e-5 if d == 2 else 1e-3,
     )
     rate = partial(trained_rate, covers=COVERS, study=study, x="delta")
     return [

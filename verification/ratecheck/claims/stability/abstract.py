@@ -24,7 +24,7 @@ def worst_error(trial: Trial, delta: float, power: int) -> dict[str, float]:
 def tikhonov(power: int) -> Study:
     instance = f"K e_j = e_j/j, |e_j| = j in Z, the worst truth and noise among the e_j; gamma = delta^{power}"
     levels = [10 ** (-k / 2) for k in range(4, 10)]
-    return Study(f"stability.tikhonov.power{power}", partial(worst_error, power=power), levels, instance)
+    return Study(f"stability.tikhonov.power{power}", partial(worst_error, power=power), levels, instance, finest=1e-5)
 
 
 def interpolation_ratio(
