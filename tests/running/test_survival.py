@@ -127,6 +127,13 @@ def test_only_our_own_unchanged_files_are_removed(own):
     assert not (OUT / "plots/first.svg").exists()
 
 
+def test_an_edited_report_is_kept_beside_the_new_one(own):
+    own("first")
+    (OUT / "tables.tex").write_text("mine")
+    assert own("first").exit_code == 0
+    assert [file.read_text() == "mine" for file in sorted(OUT.glob("tables*"))] == [True, False]
+
+
 @pytest.mark.parametrize("name", ["report.md", "results.json", "plots/first.svg"])
 def test_a_strangers_file_is_not_replaced(own, name):
     (OUT / "plots").mkdir(parents=True)

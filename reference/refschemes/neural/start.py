@@ -11,6 +11,13 @@ from refschemes.neural.backend import Tensor
 from refschemes.neural.network import Network
 
 MOST_PARAMETERS = 10_000  # the normal equations then take 2.4 GB
+MOST_ENTRIES = 3e8  # of the Jacobian, which then takes 2.4 GB
+
+
+def check_size(rows: int, parameters: int) -> None:
+    require(parameters <= MOST_PARAMETERS, f"`hidden` gives more than {MOST_PARAMETERS} parameters in all")
+    size = f"{rows} residuals times {parameters} parameters"
+    require(rows * parameters <= MOST_ENTRIES, f"{size} exceed {MOST_ENTRIES:.0e}; use fewer points or neurons")
 
 
 class Workbench:
@@ -38,7 +45,7 @@ class Workbench:
         that holds a third of them, so it is steep where they crowd and the units of length do not matter."""
         count, d = points.shape
         self.parameters += sum(rows * (columns + 1) for columns, rows in pairwise([d, *hidden, outputs]))
-        require(self.parameters <= MOST_PARAMETERS, f"`hidden` gives more than {MOST_PARAMETERS} parameters in all")
+        check_size(count, self.parameters)
         centres = points[self.rng.choice(count, hidden[0], replace=count < hidden[0])]
         extent = np.ptp(points, axis=0) + (np.ptp(points, axis=0) == 0)
         reach = np.array([np.quantile(np.linalg.norm((points - c) / extent, axis=1), 1 / 3) for c in centres])

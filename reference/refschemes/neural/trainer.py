@@ -10,9 +10,9 @@ from refschemes.fields import require
 from refschemes.neural.backend import Tensor
 from refschemes.neural.linearisation import Linearisation
 from refschemes.neural.loss import Loss
+from refschemes.neural.start import check_size
 
 MOST_STEPS = 1000
-MOST_ENTRIES = 3e8  # of the Jacobian, which then takes 2.4 GB
 PROBE = 0.1  # the fraction of a step over which the residuals' curvature is measured
 
 
@@ -32,19 +32,18 @@ def _descend(loss: Loss, target: float, steps: float) -> Training:
     theta = loss.theta
     # A parameter that starts large may move in proportion. If this followed theta, steps could grow between points.
     metric = 1 / (1 + theta**2)
-    r, damping = loss(theta), None
+    r, damping, easing = loss(theta), 0.0, 3.0
     losses = [float(r @ r)]
-    size = f"{len(r)} residuals times {len(theta)} parameters"
-    require(len(r) * len(theta) <= MOST_ENTRIES, f"{size} exceed {MOST_ENTRIES:.0e}; use fewer points or neurons")
+    check_size(len(r), len(theta))
     require(math.isfinite(losses[0]), "the loss is not finite at the start; rescale the data")
     while len(losses) <= steps and losses[-1] > target:
         J = Linearisation(loss.jacobian(), moving(theta, len(losses)))
-        damping = max(damping / 3 if damping else 1e-3 * J.scale, 1e-18 * J.scale)
+        damping, easing = max(damping / easing or 1e-3 * J.scale, 1e-18 * J.scale), 3
         while damping < 1e6 * J.scale:
             step = geodesic_step(loss, theta, r, J, damping * metric)
             if step is not None and float((trial := loss(theta + step)) @ trial) < losses[-1]:
                 break
-            damping *= 2
+            damping, easing = 2 * damping, 1.5  # after a refusal, the next step is less bold
         else:  # no step lowers the loss
             loss(theta)
             return Training(not target, losses)

@@ -49,7 +49,7 @@ def any_points(
     limit: float,
     instance: str,
 ) -> BoundClaim:
-    """The other claims train on Gauss points. `limit` is a proven bound, or 1.5 times the value on those."""
+    """The other claims train on Gauss points. `limit` is a proven bound, or about 1.5 times the value on those."""
     study = trained_study(
         f"{name}.any_points",
         lambda trial, kind: measure(trial, kind=kind),

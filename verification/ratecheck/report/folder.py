@@ -27,9 +27,9 @@ class Folder:
 
     def refuse_foreign(self, *names: str) -> None:
         for name in names:
-            if (self.path / name).exists() and name not in self.inherited and not self._unchanged(name):
+            if (self.path / name).exists() and name not in self.inherited and name not in self.written:
                 raise InputError(
-                    f"{self.path / name} was not written by ratecheck, or was edited since, and is left as it is. "
+                    f"{self.path / name} was not written by ratecheck, and is left as it is. "
                     "Move it, or choose another folder."
                 )
 
@@ -50,6 +50,7 @@ class Folder:
                     refusals.append(cause)
                     continue
                 (self.path / name).parent.mkdir(exist_ok=True)
+                self._keep_edits(name)
                 write_file(self.path / name, content)
                 self.written[name] = _digest(content)
         finally:
@@ -65,6 +66,11 @@ class Folder:
                 file.unlink()
                 del self.written[name]
         self._remember()
+
+    def _keep_edits(self, name: str) -> None:
+        file = self.path / name
+        if name in self.written and file.is_file() and not self._unchanged(name):
+            file.replace(file.with_stem(f"{file.stem}.edited-{_digest(file.read_bytes())}"))
 
     def _remember(self) -> None:
         write_file(self.path / RECORD, json.dumps(self.written, indent=0, sort_keys=True).encode())

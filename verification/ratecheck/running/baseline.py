@@ -49,7 +49,10 @@ def _drift(claim: RateClaim, entry: Entry, stored: Entry) -> str | None:
         return "the levels are not the same"
     tiny = np.finfo(float).tiny
     change = np.log(now.error + tiny) - np.log(then.error + tiny)
-    random = claim.random or claim.study.trained or now.count.max() > 1
+    if claim.study.trained:  # the optimiser's path, and so each level, changes with the seed and with rounding
+        far = abs(change.mean()) > np.log(DRIFT_OF_RANDOM_ERRORS)
+        return f"the {claim.error} changed by a mean factor of {np.exp(change.mean()):.3g}" if far else None
+    random = claim.random or now.count.max() > 1
     limit, level = DRIFT_OF_RANDOM_ERRORS if random else DRIFT, np.abs(change).argmax()
     if abs(change[level]) > np.log(limit):
         values = f"is {now.error[level]:.4g} and was {then.error[level]:.4g}"

@@ -14,7 +14,7 @@ from refschemes.neural.loss import Loss
 from refschemes.neural.start import Workbench
 
 ERROR = "relative coefficient error"
-RECOVERED = 0.05
+RECOVERED, FIRST_STEP = 0.05, 1e-4
 
 
 def posed(trial: Trial, variant: Variant) -> Any:
@@ -42,10 +42,10 @@ def taylor_remainder(
     bench = Workbench(problem.seed, "cpu")
     loss = make_loss(problem, bench)
     theta = loss.theta + bench.tensor(0.02 * trial.rng.standard_normal(len(loss.theta)))
-    step = bench.tensor(size * trial.rng.standard_normal(len(theta)))
-    remainder = loss(theta + step) - loss(theta)
-    remainder -= factor * Linearisation(loss.jacobian(), theta.isfinite()).times(step)
-    return {"step": size, "remainder": float(remainder.norm())}
+    direction, r = bench.tensor(trial.rng.standard_normal(len(theta))), loss(theta)
+    slope = factor * Linearisation(loss.jacobian(), theta.isfinite()).times(direction)
+    remainder, unit = (float((loss(theta + step * direction) - r - step * slope).norm()) for step in (size, FIRST_STEP))
+    return {"step": size, "relative remainder": remainder / unit}
 
 
 def claims(
@@ -57,7 +57,9 @@ def claims(
 
     def taylor(factor: float) -> Study:
         remainder = partial(taylor_remainder, kind=kind, make_loss=make_loss, factor=factor)
-        return Study(f"{name}.taylor", remainder, [1e-3 / 4**k for k in range(5)], f"{kind.instance}; h = 1/6")
+        return Study(
+            f"{name}.taylor", remainder, [FIRST_STEP / 2**k for k in range(6)], f"{kind.instance}; h = 1/6", finest=1e-6
+        )
 
     return [
         BoundClaim(
@@ -84,7 +86,7 @@ def claims(
             covers=covers,
             study=taylor(1),
             x="step",
-            error="remainder",
+            error="relative remainder",
             order=2,
             sharp=True,
             margin=0.1,

@@ -54,10 +54,10 @@ def measure(
     domain, sphere = (
         (sampler.ball([8, 24]), sampler.sphere([64]))
         if d == 2
-        else (sampler.ball([5, 6, 12]), sampler.sphere([12, 24]))
+        else (sampler.ball([6, 7, 14]), sampler.sphere([12, 24]))
     )
     fine, rim = (
-        (GAUSS.ball([11, 35]), GAUSS.sphere([101])) if d == 2 else (GAUSS.ball([6, 8, 15]), GAUSS.sphere([15, 29]))
+        (GAUSS.ball([11, 35]), GAUSS.sphere([101])) if d == 2 else (GAUSS.ball([7, 9, 17]), GAUSS.sphere([15, 29]))
     )
 
     def noise(on: Rule) -> Array:
@@ -72,7 +72,7 @@ def measure(
     )
     validation = Validation(trial.rng, fine, rim)
     problem = PointSourceProblem(
-        **settings(trial, [24 if d == 2 else 32], validation.points, target=(0.01 * delta) ** 2 if merging else 0),
+        **settings(trial, [24 if d == 2 else 48], validation.points, target=(0.01 * delta) ** 2 if merging else 0),
         **domain.fields() | sphere.fields("boundary_"),
         boundary_normals=sphere.normals,
         boundary_values=given[:, 0],

@@ -12,6 +12,7 @@ from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from refschemes.fields import Array
 
 DATA, CLASS_SIZE, NEURONS = Rippled(0.1, 1.5), 32, 4
+NETWORKS = np.random.default_rng(0).uniform(-2, 2, (3, CLASS_SIZE, NEURONS, 4))  # the instance, whatever the seed
 TERMS = {"data_misfit": "E_d", "divergence": "E_sigma", "penalty": "E_a", "boundary": "E_b"}
 
 
@@ -24,9 +25,9 @@ def decomposition_ratio(
     return float((J[k] - best) / (factor * np.abs(J - empirical).max() + empirical[k] - empirical.min() + gain))
 
 
-def terms(seed: int, domain: Rule, boundary: Rule) -> Array:
+def terms(domain: Rule, boundary: Rule) -> Array:
     """The four terms of (5.3) for each pair (a, sigma) of a finite class of networks with one hidden layer."""
-    A, b, c = np.split(np.random.default_rng(seed).uniform(-2, 2, (3, CLASS_SIZE, NEURONS, 4)), [2, 3], axis=-1)
+    A, b, c = np.split(NETWORKS, [2, 3], axis=-1)
     hidden, last = np.tanh(A @ domain.x + b), c.swapaxes(-1, -2)
     a, *sigma = (last @ hidden)[:, :, 0]
     gradients = (c * A).swapaxes(-1, -2) @ (1 - hidden**2)
@@ -42,15 +43,15 @@ def terms(seed: int, domain: Rule, boundary: Rule) -> Array:
 
 
 @cache
-def expectations(seed: int) -> Array:
-    return terms(seed, GAUSS.box(DATA.sides, [96, 96]), GAUSS.faces(DATA.sides, [96, 96]))
+def expectations() -> Array:
+    return terms(GAUSS.box(DATA.sides, [96, 96]), GAUSS.faces(DATA.sides, [96, 96]))
 
 
 def statistical_error(trial: Trial, n: int, kind: str, warp: float) -> dict[str, float]:
     sampler = Sampler(kind, trial.rng)
     domain, boundary = sampler.box(DATA.sides, [n // 2, 1]), sampler.faces(DATA.sides, [n // 8] * 2)
     rules = (Rule(rule.points**warp, rule.weights, rule.normals) for rule in (domain, boundary))
-    gaps = np.abs(terms(trial.lab.seed, *rules) - expectations(trial.lab.seed)).max(axis=1)
+    gaps = np.abs(terms(*rules) - expectations()).max(axis=1)
     return {
         "points": n,
         **{f"largest error of {symbol}": gap for symbol, gap in zip(TERMS.values(), gaps, strict=True)},
