@@ -13,7 +13,7 @@ from ratecheck.errors import UndecidedError
 from ratecheck.instances.meshes import irregular_mesh
 from ratecheck.schemes import NEURAL, SCHEMES
 from refschemes import InvalidProblemError, NotConvergedError
-from refschemes.neural import trainer
+from refschemes.neural import diffusion, trainer
 from refschemes.neural.linearisation import Linearisation
 from refschemes.neural.loss import Loss
 from refschemes.neural.network import constants, cut_off
@@ -140,3 +140,11 @@ def test_bad_problems_name_their_cause(scheme, changes, message):
 def test_prony_finds_the_sources():
     found = prony(first_problem("pinn_point_sources"))
     np.testing.assert_allclose(found[np.argsort(found[:, 0])], [[1, 0.4, 0.2], [1.5, -0.3, -0.35]], atol=0.2)
+
+
+def test_a_coefficient_that_leaves_the_box_gets_a_second_start(monkeypatch):
+    runs, problem = [], replace(first_problem("pinn_diffusion"), lower=0.95, upper=1.05)
+    monkeypatch.setattr(trainer, "MOST_STEPS", 15)
+    monkeypatch.setattr(diffusion, "train", lambda *a, **k: runs.append(trainer.train(*a, **k)) or runs[-1])
+    monkeypatch.setattr(diffusion, "solution_of", lambda training, *_: training)
+    assert diffusion.pinn_diffusion(problem).losses[-1] == min(runs[0].losses[-1], runs[2].losses[-1])

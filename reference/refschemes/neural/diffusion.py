@@ -51,6 +51,14 @@ def pinn_diffusion(problem: PinnDiffusionProblem, device: str = "cpu") -> PinnDi
         if p.gamma_a:
             yield p.gamma_a**0.5 * w[:, None] * a.gradient
 
-    training = train(Loss(residuals, a_theta, u_kappa), problem.target)
+    loss = Loss(residuals, a_theta, u_kappa)
+    start, training = loss.theta, train(loss, problem.target)
+    if (a := a_theta(p.points)).value.ne(cut_off(a, p.lower, p.upper).value).any():
+        # Outside the box, a has no gradient and may be stuck. Try again, with u fitted before a moves.
+        first = training, loss.theta
+        loss(start)
+        train(Loss(residuals, u_kappa), steps=10)
+        training, theta = min(first, (train(loss, problem.target), loss.theta), key=lambda run: run[0].losses[-1])
+        loss(theta)
     a, u = a_theta(p.validation_points, order=1), u_kappa(p.validation_points, order=2)
     return solution_of(training, PinnDiffusionSolution, a.value, a.gradient, u.value, u.gradient, u.laplacian)

@@ -86,6 +86,8 @@ class Loss:
 
     def _pointwise(self, values: Tensor) -> dict[int, Tensor]:
         """Points are independent, so one backward pass gives every point's adjoint of every layer."""
+        if not values.requires_grad:  # it depends on networks that are not being trained
+            return {0: values.new_zeros((len(values), self.sizes[0]))}
         tapes = [(k, passed) for k, network in enumerate(self.networks) for passed in network.tape or []]
         outputs = [output for _, passed in tapes for _, output in passed]
         adjoints = iter(torch.autograd.grad(values.sum(), outputs, retain_graph=True, allow_unused=True))

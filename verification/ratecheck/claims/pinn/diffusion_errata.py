@@ -11,7 +11,7 @@ from ratecheck.claims import BoundClaim, RateClaim, Study, Trial, restated
 from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.claims.pinn.diffusion_studies import measure
 from ratecheck.claims.trained_studies import UNTRAINED, trained_rate, trained_study
-from ratecheck.claims.training import LOSS, TERM
+from ratecheck.claims.training import LOSS
 from ratecheck.instances.diffusion_data import SQUARE, Rippled
 from ratecheck.instances.domains import GAUSS
 from refschemes.neural import diffusion
@@ -121,7 +121,7 @@ CLAIMS = [
         order=1,
         sharp=True,
         demanding=True,
-        mutants=[UNTRAINED, restated("the loss without its penalty", error=f"{TERM}data misfit")],
+        mutants=[UNTRAINED, restated("order 2, as without the penalty", order=2)],
     ),
     RateClaim(
         id="pinn.mixed.trace_as_printed",
