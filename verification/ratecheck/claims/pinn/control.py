@@ -39,8 +39,8 @@ def errors_and_loss(cost: float, disc: Rule, circle: Rule, inside: Any, rim: Any
 
 
 def measure(trial: Trial, target: float, cost: float, kind: str = "gauss") -> dict[str, float]:
-    sampler, fine, circle = Sampler(kind, trial.rng), GAUSS.ball([13, 35]), GAUSS.sphere([71])
-    domain, validation = sampler.ball([10, 24]), Validation(trial.rng, fine, circle)
+    sampler, fine, circle = Sampler(kind, trial.rng), GAUSS.ball([15, 37]), GAUSS.sphere([71])
+    domain, validation = sampler.ball([12, 28]), Validation(trial.rng, fine, circle)
     problem = ControlProblem(
         **settings(trial, [32], validation.points, target),
         **domain.fields() | sampler.sphere([48]).fields("boundary_"),
