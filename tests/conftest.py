@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from ratecheck.claims.catalogue import load_claims
 from ratecheck.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -16,6 +17,7 @@ def cli(tmp_path, monkeypatch):
     folder = tmp_path / "my work"
     folder.mkdir()
     monkeypatch.chdir(folder)
+    load_claims.cache_clear()  # a real command starts in a new process
     return lambda *words, **options: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False, **options)
 
 

@@ -35,14 +35,14 @@ def first_problem(scheme):
 @pytest.mark.parametrize("d", [1, 2, 3])
 def test_derivatives_up_to_order_three(d):
     bench = Workbench(d, "cpu")
-    points = bench.rng.random((9, d))
-    network, x = bench.network(points, [5, 4, 3]), bench.tensor(points).requires_grad_()
+    points = 5 + bench.rng.random((9, d)) * [10, 1, 0.1][:d]
+    network, x = bench.network(points, [5, 4, 3], like=0.1), bench.tensor(points).requires_grad_()
     wanted = list(combinations_with_replacement(range(d), 3))
     for axes, part in network.jet(x.detach(), *wanted).parts.items():
-        expected = x
+        expected = (x - network.origin) / network.length
         for depth, layer in enumerate(network.layers):
             expected = (expected.tanh() if depth else expected) @ layer[:, :-1].T + layer[:, -1]
-        expected = expected[:, 0]
+        expected = network.size * expected[:, 0]
         for axis in axes:
             expected = torch.autograd.grad(expected.sum(), x, create_graph=True)[0][:, axis]
         torch.testing.assert_close(part, expected, rtol=1e-10, atol=1e-12)
@@ -77,11 +77,13 @@ def test_the_vertex_rule_is_exact_for_linear_functions(d, n):
     )
 
 
-@pytest.mark.parametrize("length", [1e-2, 1, 1e2])
-def test_training_reaches_its_target_in_any_unit_of_length(length):
-    bench, points = Workbench(0, "cpu"), np.linspace(0, length, 50)[:, None]
-    network, x = bench.network(points, [10]), bench.tensor(points)
-    training = trainer.train(Loss(lambda: [network(x).value - torch.sin(5 * x[:, 0] / length)], network), 1e-9)
+@pytest.mark.parametrize(("origin", "length"), [(0, 1e-2), (0, 1), (0, 1e2), (0, 3e4), (-2000, 0.35)])
+@pytest.mark.parametrize("size", [3e-9, 1, 2e11])
+def test_training_reaches_its_target_in_any_units(origin, length, size):
+    bench, points = Workbench(0, "cpu"), origin + np.linspace(0, length, 50)[:, None]
+    x, wanted = bench.tensor(points), bench.tensor(size * np.sin(np.linspace(0, 5, 50)))
+    network = bench.network(points, [10], like=size)
+    training = trainer.train(Loss(lambda: [network(x).value - wanted], network), 1e-9 * size**2)
     assert training.converged
     assert np.all(np.diff(training.losses) < 0)
 
@@ -115,6 +117,25 @@ def test_schemes_are_seeded_and_raise_without_training(scheme, monkeypatch):
         return next(iter(vars(alarm.value.last).values())).tolist()
 
     assert last(problem) == last(problem) != last(replace(problem, seed=problem.seed + 1))
+
+
+@pytest.mark.parametrize(
+    ("scheme", "scaled", "answer"),
+    [
+        ("berg_nystrom", "source start", "coefficient"),
+        ("huang", "loads", "tensor"),
+        ("multistep_network", "states validation_points", "dynamics"),
+        ("pinn_parabolic", "data_laplacian", "source"),
+        ("pinn_continuation", "data source", "state"),
+        ("pinn_control", "source desired", "costate"),
+    ],
+)
+def test_other_units_give_the_same_solution(scheme, scaled, answer):
+    problem, factor = first_problem(scheme), 1e6
+    changes = {name: factor * getattr(problem, name) for name in scaled.split()}
+    changes["target"] = problem.target * (1 if scheme == "berg_nystrom" else factor**2)
+    plain, large = (getattr(SCHEMES[scheme].reference(p), answer) for p in (problem, replace(problem, **changes)))
+    assert np.abs(large / factor - plain).max() <= 1e-3 * np.abs(plain).max()
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ class ContinuationProblem(InteriorProblem):
 def pinn_continuation(problem: ContinuationProblem, device: str = "cpu") -> SmoothState:
     bench = Workbench(problem.seed, device)
     p, w, w_d = bench.fields(problem), bench.root(problem.weights), bench.root(problem.data_weights)
-    u_theta = bench.network(problem.points, problem.hidden, steepness=0.4)
+    u_theta = bench.network(problem.points, problem.hidden, like=problem.data, steepness=0.4)
 
     def residuals() -> Iterator[Tensor]:
         yield w_d * (p.data - u_theta(p.data_points).value)

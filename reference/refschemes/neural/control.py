@@ -8,7 +8,7 @@ from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
 from refschemes.neural.problem import BoundaryProblem
 from refschemes.neural.solution import SmoothState, solution_of
-from refschemes.neural.start import Workbench
+from refschemes.neural.start import Workbench, lowest_eigenvalue
 from refschemes.neural.trainer import train
 
 
@@ -42,7 +42,12 @@ class ControlSolution(SmoothState):
 def pinn_control(problem: ControlProblem, device: str = "cpu") -> ControlSolution:
     bench = Workbench(problem.seed, device)
     given, w, w_b = bench.fields(problem), bench.root(problem.weights), bench.root(problem.boundary_weights)
-    u_theta, p_kappa = (bench.network(problem.points, problem.hidden, steepness=0.5) for _ in range(2))
+    mu, cost = lowest_eigenvalue(problem.points), problem.cost
+    # Their sizes, if the lowest mode prevails.
+    u_size = (problem.desired + cost * mu * problem.source) / (1 + cost * mu**2)
+    p_size = cost * (problem.source - mu * problem.desired) / (1 + cost * mu**2)
+    u_theta = bench.network(problem.points, problem.hidden, like=u_size, steepness=0.5)
+    p_kappa = bench.network(problem.points, problem.hidden, like=p_size, steepness=0.5)
 
     def residuals() -> Iterator[Tensor]:
         u, p = u_theta(given.points, order=2), p_kappa(given.points, order=2)

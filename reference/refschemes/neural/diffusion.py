@@ -38,7 +38,7 @@ def pinn_diffusion(problem: PinnDiffusionProblem, device: str = "cpu") -> PinnDi
     bench = Workbench(problem.seed, device)
     p, w, w_b = bench.fields(problem), bench.root(problem.weights), bench.root(problem.boundary_weights)
     a_theta = bench.network(problem.points, problem.hidden, value=problem.start)
-    u_kappa = bench.network(problem.points, problem.hidden)
+    u_kappa = bench.network(problem.points, problem.hidden, like=problem.data)
 
     def residuals() -> Iterator[Tensor]:
         a, u = cut_off(a_theta(p.points, order=1), p.lower, p.upper), u_kappa(p.points, order=2)

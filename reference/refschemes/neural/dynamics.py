@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from refschemes.fields import Array, Record, real, require
@@ -54,7 +55,7 @@ def trajectory_loss(problem: TrajectoryProblem, bench: Workbench) -> Loss:
     y, count, weight = problem.states, len(problem.beta) - 1 - problem.explicit, (len(problem.states) - 1) ** -0.5
     windows = bench.tensor(sliding_window_view(y, len(problem.alpha), axis=0).transpose(0, 2, 1)[:, ::-1])
     first, slopes = bench.tensor(y[:count]), bench.tensor(start_up(y, problem.step, problem.order, count))
-    f = bench.network(y, problem.hidden, outputs=y.shape[1], steepness=0.3)
+    f = bench.network(y, problem.hidden, y.shape[1], like=np.diff(y, axis=0) / problem.step, steepness=0.3)
 
     def residuals() -> Iterator[Tensor]:
         if count:
@@ -67,7 +68,8 @@ def trajectory_loss(problem: TrajectoryProblem, bench: Workbench) -> Loss:
 def flow_loss(problem: FlowProblem, bench: Workbench) -> Loss:
     count, _, d = problem.windows.shape
     windows = bench.tensor(problem.windows)
-    f = bench.network(problem.windows.reshape(-1, d), problem.hidden, outputs=d, steepness=0.3)
+    slopes = problem.alpha @ problem.windows / problem.step
+    f = bench.network(problem.windows.reshape(-1, d), problem.hidden, d, like=slopes, steepness=0.3)
     return Loss(lambda: [method_residual(f, windows, problem) / count**0.5], f)
 
 

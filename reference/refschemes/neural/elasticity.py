@@ -57,7 +57,8 @@ def elasticity_loss(problem: HuangProblem, bench: Workbench) -> Loss:
 
     stiffness = sparse.hstack([forces(i, j) + (i != j) * forces(j, i) for i, j in ENTRIES], format="csr")
     centres = problem.points[problem.cells].mean(axis=1)
-    X, C_theta = bench.tensor(centres), bench.network(centres, problem.hidden, outputs=len(ENTRIES))
+    modulus = abs(problem.loads).max() / (abs(stiffness.sum(axis=1)).max() or 1)
+    X, C_theta = bench.tensor(centres), bench.network(centres, problem.hidden, len(ENTRIES), like=modulus)
 
     def residuals() -> Iterator[Coupled]:
         C = C_theta(X).value.T

@@ -39,7 +39,7 @@ def interpolated_loss(problem: BadiaMartinProblem, bench: Workbench) -> Loss:
     dual, weight = dual_root(model.stiffness(np.ones(len(problem.points)))), problem.gamma**0.5
     nodes, interior = bench.tensor(problem.points), bench.tensor(problem.points[model.interior])
     a_theta = bench.network(problem.points, problem.hidden, value=problem.start)
-    u_kappa = bench.network(problem.points, problem.hidden)
+    u_kappa = bench.network(problem.points, problem.hidden, like=problem.data)
 
     def residuals() -> Iterator[Coupled]:
         values = a_theta(nodes).value, u_kappa(interior).value

@@ -36,7 +36,8 @@ def mixed_least_squares(problem: MixedProblem, device: str = "cpu") -> MixedSolu
     bench = Workbench(problem.seed, device)
     p, w, w_b = bench.fields(problem), bench.root(problem.weights), bench.root(problem.boundary_weights)
     a_theta = bench.network(problem.points, problem.hidden, value=problem.start)
-    sigma_kappa = [bench.network(problem.points, problem.hidden) for _ in problem.points.T]  # as in Lemma 5.2
+    # One network per component, as in Lemma 5.2.
+    sigma_kappa = [bench.network(problem.points, problem.hidden, like=problem.boundary_flux) for _ in problem.points.T]
 
     def flux(points: Tensor) -> tuple[Tensor, Tensor]:
         jets = [component.jet(points, (axis,)) for axis, component in enumerate(sigma_kappa)]

@@ -33,10 +33,13 @@ class Jet:
 
 
 class Network:
-    """Layer l holds the matrix [A, b] of (4.1). With one output, a value has no axis for it."""
+    """Layer l holds the matrix [A, b] of (4.1). With one output, a value has no axis for it.
 
-    def __init__(self, layers: Sequence[Tensor]) -> None:
-        self.layers = list(layers)
+    The layers map (x - origin) / length to value / size, so that parameters of order 1 serve in any units.
+    """
+
+    def __init__(self, layers: Sequence[Tensor], origin: Tensor = 0, length: Tensor = 1, size: float = 1) -> None:
+        self.layers, self.origin, self.length, self.size = list(layers), origin, length, size
         self.tape: list[list[tuple[Tensor, Tensor]]] | None = None  # per evaluation and layer: input, output
 
     def __call__(self, points: Tensor, order: int = 0) -> Jet:
@@ -49,7 +52,8 @@ class Network:
         for index, axes in enumerate(derivatives):
             if len(axes) == 1:
                 v[index, :, axes[0]] = 1
-        v[0] = points
+        v[0] = points - self.origin
+        v /= self.length
         is_value = points.new_tensor([not axes for axes in derivatives])[:, None, None]  # only the value has a bias
         for depth, layer in enumerate(self.layers):
             inputs = torch.cat([tanh_of(v, derivatives) if depth else v, is_value.expand(-1, count, 1)], dim=2)
@@ -57,7 +61,7 @@ class Network:
             passed.append((inputs, v))
         if self.tape is not None:
             self.tape.append(passed)
-        return Jet(dict(zip(derivatives, v.squeeze(2).unbind(), strict=True)))
+        return Jet(dict(zip(derivatives, (self.size * v).squeeze(2).unbind(), strict=True)))
 
     @property
     def widths(self) -> list[int]:

@@ -11,7 +11,7 @@ from refschemes.neural.loss import Loss
 from refschemes.neural.network import Jet
 from refschemes.neural.problem import BoundaryProblem
 from refschemes.neural.solution import solution_of
-from refschemes.neural.start import Workbench
+from refschemes.neural.start import Workbench, lowest_eigenvalue
 from refschemes.neural.trainer import train
 
 
@@ -56,10 +56,9 @@ def pinn_parabolic(problem: ParabolicProblem, device: str = "cpu") -> ParabolicS
     p, w, w_b = bench.fields(problem), bench.root(problem.weights), bench.root(problem.boundary_weights)
     w_s, space = bench.root(problem.space_weights), problem.space_points
     first, last = (bench.tensor(np.c_[space, np.full(len(space), time)]) for time in (0, problem.final_time))
-    f_theta, u_kappa = (
-        bench.network(space, problem.hidden[:1]),
-        bench.network(problem.points, problem.hidden, steepness=0.6),
-    )
+    state = problem.data_laplacian / lowest_eigenvalue(space)
+    f_theta = bench.network(space, problem.hidden[:1], like=problem.data_laplacian)
+    u_kappa = bench.network(problem.points, problem.hidden, like=state, steepness=0.6)
     in_space, in_both = [(i, i) for i in range(t)], [(t, t), *((i, i, t) for i in range(t))]
 
     def laplacian(u: Jet, *time: int) -> Tensor:

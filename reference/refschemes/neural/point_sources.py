@@ -76,7 +76,7 @@ def pinn_point_sources(problem: PointSourceProblem, device: str = "cpu") -> Poin
     strength = -problem.boundary_weights @ problem.boundary_fluxes / M
     starts = [prony(problem)] if problem.prony else np.insert(problem.guesses, 0, strength, axis=2)
     sources = constants(bench.tensor(starts[0].ravel()))
-    v_theta = bench.network(problem.points, problem.hidden, steepness=0.3)
+    v_theta = bench.network(problem.points, problem.hidden, like=problem.boundary_values, steepness=0.3)
 
     def residuals() -> Iterator[Tensor]:
         v, copies = v_theta(p.boundary_points, order=1), sources(p.boundary_points[:, :0]).value.view(-1, M, d + 1)

@@ -20,6 +20,20 @@ def check_size(rows: int, parameters: int) -> None:
     require(rows * parameters <= MOST_ENTRIES, f"{size} exceed {MOST_ENTRIES:.0e}; use fewer points or neurons")
 
 
+def unit(size: Array | float) -> Array:
+    """The nearest power of ten, and 1 for 0."""
+    return 10.0 ** np.round(np.log10(np.where(size, size, 1)))
+
+
+def lowest_eigenvalue(points: Array) -> float:
+    """Of the Laplacian on the box around the points. It tells a state's size from that of its source."""
+    return float(np.sum((np.pi / _extent(points)) ** 2))
+
+
+def _extent(points: Array) -> Array:
+    return np.ptp(points, axis=0) + (np.ptp(points, axis=0) == 0)
+
+
 class Workbench:
     """Makes the tensors and networks of one problem."""
 
@@ -39,20 +53,28 @@ class Workbench:
         return SimpleNamespace(**{name: self.tensor(v) if np.ndim(v) else v for name, v in vars(problem).items()})
 
     def network(
-        self, points: Array, hidden: Indices, outputs: int = 1, value: Array | float = 0, steepness: float = 1
+        self,
+        points: Array,
+        hidden: Indices,
+        outputs: int = 1,
+        value: float = 0,
+        like: Array | float = 0,
+        steepness: float = 1,
     ) -> Network:
-        """Close to the constant `value`. Each first neuron turns at one of the `points`, over the distance
-        that holds a third of them, so it is steep where they crowd and the units of length do not matter."""
-        count, d = points.shape
+        """Close to the constant `value`, for a function as large as that or `like`. Each first neuron turns at
+        one of the `points`, over the distance that holds a third of them, so it is steep where they crowd."""
+        length, size = unit(np.ptp(points, axis=0)), float(unit(value or np.abs(like).max()))
+        origin = length * np.trunc(np.clip(0, points.min(axis=0), points.max(axis=0)) / length)
+        points, (count, d) = (points - origin) / length, points.shape
         self.parameters += sum(rows * (columns + 1) for columns, rows in pairwise([d, *hidden, outputs]))
         check_size(count, self.parameters)
         centres = points[self.rng.choice(count, hidden[0], replace=count < hidden[0])]
-        extent = np.ptp(points, axis=0) + (np.ptp(points, axis=0) == 0)
+        extent = _extent(points)
         reach = np.array([np.quantile(np.linalg.norm((points - c) / extent, axis=1), 1 / 3) for c in centres])
         A = steepness * self.rng.standard_normal((hidden[0], d)) / extent / np.maximum(reach, 1e-6)[:, None] * 0.75
         layers = [np.c_[A, 0.3 * self.rng.standard_normal(hidden[0]) - (A * centres).sum(axis=1)]]
         for columns, rows in pairwise([*hidden, outputs]):
             layers.append(np.c_[self.rng.normal(0, (2 / (rows + columns)) ** 0.5, (rows, columns)), np.zeros(rows)])
         layers[-1] *= 0.1
-        layers[-1][:, -1] = value
-        return Network([self.tensor(layer) for layer in layers])
+        layers[-1][:, -1] = value / size
+        return Network([self.tensor(layer) for layer in layers], self.tensor(origin), self.tensor(length), size)
