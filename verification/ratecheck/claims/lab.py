@@ -62,7 +62,9 @@ class Trial:
     """One measurement, with random numbers of its own that depend only on the seed and its label."""
 
     def __init__(self, lab: "Lab", scheme: str | None, label: str, trained: bool = False) -> None:
-        self.lab, self.scheme, self.label, self.trained = lab, scheme, label, trained
+        self.scheme, self.label, self.trained = scheme, label, trained
+        # Not the lab itself: in a cycle, large problems would stay in memory until a collection.
+        self.solver, self.seed, self.ladder = lab.solver, lab.seed, lab.ladder
         self.rng = np.random.default_rng([lab.seed, *label.encode()])
         self.common_rng = np.random.default_rng(lab.seed)  # the same on every level
         self.values: Mapping[str, float] = {}
@@ -81,8 +83,8 @@ class Trial:
         scheme, self.problem = find_scheme(self.scheme), problem
         self.solves += 1  # two problems of one trial may differ by less than the digest sees
         name = digest(f"{self.label}, solve {self.solves}", problem)
-        self.problem_id = str(ProblemId(scheme.name, self.lab.seed, self.lab.ladder, name))
-        solver, copy = self.lab.solver or calling(scheme.reference), deepcopy(problem)
+        self.problem_id = str(ProblemId(scheme.name, self.seed, self.ladder, name))
+        solver, copy = self.solver or calling(scheme.reference), deepcopy(problem)
         started = time.perf_counter()
         try:
             result = solver(copy, self.problem_id)

@@ -28,7 +28,7 @@ def solved(trial: Trial, objective: Objective) -> Array:
 
 
 def compare_with_minimiser(trial: Trial, objective: Objective, a: Array) -> dict[str, float]:
-    problem, is_reference = objective.problem, trial.lab.solver is None
+    problem, is_reference = objective.problem, trial.solver is None
     if len(problem.data) > MOST_CERTIFIED[problem.points.shape[1]]:
         return {}
     found = objective.at(a)

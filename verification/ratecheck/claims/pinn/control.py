@@ -95,7 +95,7 @@ def claims(cost: float, name: str) -> list[Claim]:
         partial(measure, cost=cost),
         [10.0**-k for k in range(8)],
         f"{INSTANCE}; lambda = {cost}; the levels are targets for the loss, which is bounded by ten times its target",
-        replicates=2,
+        replicates=3,  # two can agree by chance, and the scatter of the levels then looks like a bend
         short=4,
         scheme="pinn_control",
     )
