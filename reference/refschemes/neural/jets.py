@@ -22,6 +22,17 @@ def with_lower_orders(*derivatives: Derivative) -> tuple[Derivative, ...]:
     return tuple(sorted(parts | {()}, key=lambda axes: (len(axes), axes)))
 
 
+def jet_of_points(points: Tensor, derivatives: tuple[Derivative, ...], origin: Tensor, length: Tensor) -> Tensor:
+    """Of x -> ((x - origin) / length, 1). The 1 multiplies the biases."""
+    jet = points.new_zeros((len(derivatives), len(points), points.shape[1] + 1))
+    for index, axes in enumerate(derivatives):
+        if len(axes) == 1:
+            jet[index, :, axes[0]] = 1
+    jet[0, :, :-1], jet[0, :, -1] = points - origin, 1
+    jet[..., :-1] /= length
+    return jet
+
+
 def tanh_derivatives(x: Tensor, order: int) -> list[Tensor]:
     """rho = tanh and its derivatives up to `order`, at most 3: the identities before (4.2)."""
     rho = [torch.tanh(x)]

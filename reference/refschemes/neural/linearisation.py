@@ -13,8 +13,8 @@ class Linearisation:
     def __init__(self, J: list[Block], moving: Tensor) -> None:
         if not moving.all():
             J = [Block(b.rows, b.columns[moving[b.columns]], b.entries[:, moving[b.columns]]) for b in J]
-        self.J, self.moving, place = J, moving, moving.cumsum(0) - 1
-        self.gram = J[0].entries.new_zeros((int(moving.sum()),) * 2)
+        self.J, self.moving, place = J, moving.nonzero()[:, 0], moving.cumsum(0) - 1
+        self.gram = J[0].entries.new_zeros((len(self.moving),) * 2)
         for block in J:  # NumPy uses the symmetry of the product, and PyTorch does not
             entries, at = block.entries.numpy() if self.gram.is_cpu else block.entries, place[block.columns]
             adjacent = len(at) and at[-1] - at[0] + 1 == len(at)
@@ -39,7 +39,7 @@ class Linearisation:
         def solve(residuals: Tensor) -> Tensor:
             step = torch.zeros_like(damping)
             for block in self.J:
-                step[block.columns] -= residuals[block.rows] @ block.entries
+                step.index_add_(0, block.columns, residuals[block.rows] @ block.entries, alpha=-1)
             half = torch.linalg.solve_triangular(L, step[self.moving, None], upper=False)
             step[self.moving] = torch.linalg.solve_triangular(L.T, half, upper=True)[:, 0]
             return step

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from refschemes.fields import Array
 from refschemes.neural import backend as torch
 from refschemes.neural.backend import Tensor
 from refschemes.neural.network import Network
+
+Part = dict[int, list[Tensor]]  # some rows of the Jacobian: by network, their columns in pieces
 
 
 @dataclass(frozen=True)
@@ -59,42 +60,45 @@ class Loss:
         finally:
             for network in self.networks:
                 network.tape = None
-        device, lengths = self.theta.device, [len(next(iter(part.values()))) for part in parts]
-        columns = torch.arange(sum(self.sizes), device=device).split(self.sizes)
+        device, lengths = self.theta.device, [len(next(iter(part.values()))[0]) for part in parts]
+        rows, columns = (torch.arange(sum(sizes), device=device).split(sizes) for sizes in (lengths, self.sizes))
         groups = defaultdict(list)
-        for part, length, end in zip(parts, lengths, accumulate(lengths), strict=True):
-            groups[tuple(part)].append((torch.arange(end - length, end, device=device), torch.hstack([*part.values()])))
-        return [
-            Block(
-                torch.cat([r for r, _ in group]), torch.cat([columns[k] for k in key]), torch.cat([j for _, j in group])
-            )
-            for key, group in groups.items()
-        ]
+        for part, its_rows in zip(parts, rows, strict=True):
+            groups[tuple(part)].append((its_rows, [piece for pieces in part.values() for piece in pieces]))
+        return [_block(group, torch.cat([columns[k] for k in key])) for key, group in groups.items()]
 
-    def _parts(self, residual: Tensor | Coupled) -> list[dict[int, Tensor]]:
+    def _parts(self, residual: Tensor | Coupled) -> list[Part]:
         if not isinstance(residual, Coupled):
             return [self._pointwise(column) for column in residual.reshape(len(residual), -1).unbind(1)]
         inputs, theta = [self._pointwise(values) for values in residual.inputs], self.theta
         part = {}
         for k in sorted({k for found in inputs for k in found}):
             changes = [
-                found.get(k, theta.new_zeros(()).expand(len(values), self.sizes[k])).numpy(force=True)
+                torch.hstack(found.get(k) or [theta.new_zeros((len(values), self.sizes[k]))]).numpy(force=True)
                 for found, values in zip(inputs, residual.inputs, strict=True)
             ]
-            part[k] = torch.as_tensor(residual.derivative(*changes), device=theta.device)
+            part[k] = [torch.as_tensor(residual.derivative(*changes), device=theta.device)]
         return [part]
 
-    def _pointwise(self, values: Tensor) -> dict[int, Tensor]:
+    def _pointwise(self, values: Tensor) -> Part:
         """Points are independent, so one backward pass gives every point's adjoint of every layer."""
         if not values.requires_grad:  # it depends on networks that are not being trained
-            return {0: values.new_zeros((len(values), self.sizes[0]))}
+            return {0: [values.new_zeros((len(values), self.sizes[0]))]}
         tapes = [(k, passed) for k, network in enumerate(self.networks) for passed in network.tape or []]
         outputs = [output for _, passed in tapes for _, output in passed]
         adjoints = iter(torch.autograd.grad(values.sum(), outputs, retain_graph=True, allow_unused=True))
-        found: dict[int, Tensor] = {}
+        found: Part = {}
         for k, passed in tapes:
             layers = [(next(adjoints), inputs.detach()) for inputs, _ in passed]
             if layers[0][0] is not None:
-                rows = torch.hstack([(a.permute(1, 2, 0) @ v.transpose(0, 1)).flatten(1) for a, v in layers])
-                found[k] = found[k] + rows if k in found else rows
+                pieces = [torch.bmm(a.permute(1, 2, 0), v.transpose(0, 1)).flatten(1) for a, v in layers]
+                found[k] = list(map(torch.add, found[k], pieces)) if k in found else pieces
         return found
+
+
+def _block(group: list[tuple[Tensor, list[Tensor]]], columns: Tensor) -> Block:
+    rows = [its_rows for its_rows, _ in group]
+    entries = group[0][1][0].new_empty((sum(map(len, rows)), len(columns)))
+    for (_, pieces), place in zip(group, entries.split(list(map(len, rows))), strict=True):
+        torch.cat(pieces, dim=1, out=place)
+    return Block(torch.cat(rows), columns, entries)

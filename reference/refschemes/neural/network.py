@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from refschemes.neural import backend as torch
 from refschemes.neural.backend import Tensor
-from refschemes.neural.jets import Derivative, tanh_of, with_lower_orders
+from refschemes.neural.jets import Derivative, jet_of_points, tanh_of, with_lower_orders
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Network:
 
     def __init__(self, layers: Sequence[Tensor], origin: Tensor = 0, length: Tensor = 1, size: float = 1) -> None:
         self.layers, self.origin, self.length, self.size = list(layers), origin, length, size
+        # Training comes back to the same tensors of points, which therefore must not change in place.
+        self._first_input = lru_cache(8)(partial(jet_of_points, origin=origin, length=length))
         self.tape: list[list[tuple[Tensor, Tensor]]] | None = None  # per evaluation and layer: input, output
 
     def __call__(self, points: Tensor, order: int = 0) -> Jet:
@@ -47,16 +50,10 @@ class Network:
         return self.jet(points, *((axis,) * order for axis in range(points.shape[1])))
 
     def jet(self, points: Tensor, *wanted: Derivative) -> Jet:
-        derivatives, (count, d) = with_lower_orders(*wanted), points.shape
-        v, passed = points.new_zeros((len(derivatives), count, d)), []
-        for index, axes in enumerate(derivatives):
-            if len(axes) == 1:
-                v[index, :, axes[0]] = 1
-        v[0] = points - self.origin
-        v /= self.length
-        is_value = points.new_tensor([not axes for axes in derivatives])[:, None, None]  # only the value has a bias
+        derivatives, passed = with_lower_orders(*wanted), []
+        v = first = self._first_input(points, derivatives)
         for depth, layer in enumerate(self.layers):
-            inputs = torch.cat([tanh_of(v, derivatives) if depth else v, is_value.expand(-1, count, 1)], dim=2)
+            inputs = torch.cat([tanh_of(v, derivatives), first[..., -1:]], dim=2) if depth else first
             v = inputs @ layer.T if self.tape is None else (inputs @ layer.T).requires_grad_()
             passed.append((inputs, v))
         if self.tape is not None:

@@ -22,7 +22,7 @@ def check_size(rows: int, parameters: int) -> None:
 
 def unit(size: Array | float) -> Array:
     """The nearest power of ten, and 1 for 0."""
-    return 10.0 ** np.round(np.log10(np.where(size, size, 1)))
+    return np.float_power(10, np.round(np.log10(np.where(size, size, 1))))
 
 
 def lowest_eigenvalue(points: Array) -> float:

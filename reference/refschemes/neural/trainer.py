@@ -65,8 +65,9 @@ def keep_best(loss: Loss, starts: list[Tensor], steps: int) -> None:
 
 def moving(theta: Tensor, step: int) -> Tensor:
     """Large networks are redundant, so their early steps move only some parameters: 500, and 20 more each step."""
-    chosen = np.random.default_rng(step).permutation(len(theta)) < 500 + 20 * step
-    return theta.new_tensor(chosen).bool()
+    count = 500 + 20 * step
+    rank = np.random.default_rng(step).permutation(len(theta)) if count < len(theta) else np.zeros(len(theta))
+    return theta.new_tensor(rank) < count
 
 
 def settled(losses: list[float]) -> bool:
