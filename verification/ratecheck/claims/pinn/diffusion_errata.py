@@ -114,6 +114,7 @@ CLAIMS = [
             without_noise,
             [1e-3, 3e-4, 1e-4, 3e-5],
             f"{SQUARE} on the unit square; the loss is bounded by twice the truth's",
+            replicates=2,
             scheme="pinn_diffusion",
         ),
         x="gamma_a",
