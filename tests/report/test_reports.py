@@ -107,6 +107,14 @@ def test_damaged_results_are_refused(rendered, claim, message):
     assert (result.exit_code, message in result.stderr) == (2, True)
 
 
+def test_the_latex_summary_wraps_long_cells_and_each_table_is_named(rendered):
+    rendered(BASELINE | {"claims": [claim for claim in BASELINE["claims"] if claim["id"].endswith("convergence.bdf2")]})
+    tex = Path("tables.tex").read_text()
+    assert r"\begin{longtable}{p{0.36\linewidth}llllp{0.1\linewidth}}" in tex
+    assert r"\texttt{multistep.convergence.bdf2}" in tex
+    assert tex.count("{") == tex.count("}")
+
+
 def test_the_papers_and_the_claims_agree():
     claims = load_claims().values()
     assert {key for claim in claims for key in claim.covers} == set(PAPERS["results"])

@@ -74,9 +74,19 @@ def levels_csv(entries: list[Entry]) -> str:
 def latex(results: Results) -> str:
     entries, about = results["claims"], "; ".join(f"{key}: {value}" for key, value in cells.provenance(results).items())
     parts = [f"% {_line(cells.totals(results))}\n% {_line(about)}\n% The first table needs \\usepackage{{longtable}}."]
-    parts.append(_latex([cells.summary_row(entry) for entry in entries], "latex_longtable"))
-    parts += [f"% {entry['id']}\n{_latex(cells.level_rows(entry), 'latex')}" for entry in filter(plottable, entries)]
+    parts.append(_within_a_page(_latex([cells.summary_row(entry) for entry in entries], "latex_longtable")))
+    for entry in filter(plottable, entries):
+        name, table = _line(entry["id"]).replace("_", r"\_"), _latex(cells.level_rows(entry), "latex")
+        parts.append(f"\\medskip\\noindent\\parbox{{\\linewidth}}{{\\texttt{{{name}}}\\\\\n{table}}}")
     return "\n\n".join(parts) + "\n"
+
+
+def _within_a_page(table: str) -> str:
+    """In small type, with the claims and the verdicts wrapped."""
+    table = re.sub(r"\{l(l*)l\}", r"{p{0.36\\linewidth}\1p{0.1\\linewidth}}", table, count=1)
+    table = re.sub(r"(?<=[a-z])\.(?=[a-z])", r".\\allowbreak ", table)
+    table = table.replace("mutants rejected", "mutants", 1).replace("<}=", r"\le}").replace(">}=", r"\ge}")
+    return f"{{\\scriptsize\\setlength{{\\tabcolsep}}{{3pt}}\\sloppy\\hbadness=10000\n{table}}}"
 
 
 def _latex(rows: list[dict[str, str]], style: str) -> str:
