@@ -29,7 +29,7 @@ class Check:
         if "problem" in entry:
             out = Path(mkdtemp(prefix="ratecheck-"))
             (out / "problems").mkdir()
-            (out / entry["problem"]).write_text(entry.pop(PROBLEM_TEXT))
+            (out / entry["problem"]).write_bytes(entry.pop(PROBLEM_TEXT))
         if entry["verdict"] != "pass":
             lines = explanation(entry | {"reproduce": f"pytest -k {self.claim.id}"}, out)
             raise AssertionError("\n".join([f"{entry['id']}: {entry['verdict']}", *lines]))

@@ -28,7 +28,7 @@ def solve(name: str, problem_file: Path, solution_file: Path) -> None:
     problem, echo = read_problem(problem_file, scheme)
     shared.prepare_folder(solution_file.resolve().parent)
     try:
-        write_file(solution_file, record_text(scheme.reference(problem), **echo).encode())
+        write_file(solution_file, record_text(scheme.reference(problem), **echo))
     except InvalidProblemError as cause:
         raise InputError(f"{problem_file}: {cause}.") from None
     except MissingExtraError as cause:

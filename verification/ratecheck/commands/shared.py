@@ -68,7 +68,7 @@ def publish(results: Results, out: Path, cut_short: BaseException | None = None)
     from ratecheck.report.render import write_reports
     from ratecheck.report.terminal import print_results
 
-    problems = {e["problem"]: e.pop(PROBLEM_TEXT).encode() for e in results["claims"] if PROBLEM_TEXT in e}
+    problems = {e["problem"]: e.pop(PROBLEM_TEXT) for e in results["claims"] if PROBLEM_TEXT in e}
     folder = Folder(out)
     folder.store(results)
     folder.write(problems)

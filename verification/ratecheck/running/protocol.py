@@ -1,11 +1,10 @@
 """Problems and solutions as JSON files."""
 
-import json
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import orjson
 
 from ratecheck.errors import InputError, suggestion
 from ratecheck.results import FORMAT, read_json, write_file
@@ -14,16 +13,17 @@ from refschemes.errors import InvalidProblemError
 from refschemes.fields import Record
 
 
-def record_text(record: Record, **header: object) -> str:
-    return json.dumps(header | {name: np.asarray(value).tolist() for name, value in vars(record).items()}) + "\n"
+def record_text(record: Record, **header: object) -> bytes:
+    """orjson writes arrays without making lists. It cannot do the reading, since users' solutions may hold NaN."""
+    return orjson.dumps(header | vars(record), option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
 
 
-def problem_text(scheme: str, problem: Record, problem_id: str) -> str:
+def problem_text(scheme: str, problem: Record, problem_id: str) -> bytes:
     return record_text(problem, format=FORMAT, scheme=scheme, problem_id=problem_id)
 
 
 def write_problem(file: Path, scheme: str, problem: Record, problem_id: str) -> None:
-    write_file(file, problem_text(scheme, problem, problem_id).encode())
+    write_file(file, problem_text(scheme, problem, problem_id))
 
 
 def read_problem(file: Path, scheme: Scheme) -> tuple[Record, dict[str, Any]]:
