@@ -97,6 +97,7 @@ STUDY = trained_study(
     measure,
     range(5),
     f"{INSTANCE}; training stops at the root loss delta/100, and the loss is bounded by ten times its target",
+    replicates=2,
     short=4,
     scheme="pinn_continuation",
     finest=4,

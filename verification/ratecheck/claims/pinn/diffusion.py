@@ -43,8 +43,8 @@ def claims(scheme: str, name: str, key: str, loss_key: str, order: float, faults
         partial(on_the_square, mixed=mixed),
         [0.1, 0.04, 0.015, 5e-3, 1e-3] if mixed else [0.2, 0.1, 0.06, 0.036, 0.01, 2e-3, 2e-4],
         f"{instance}; the loss is bounded by the truth's",
-        # Where the mixed loss settles is a matter of chance, which two draws on every level can hide.
-        replicates=(lambda delta: 3 if delta > 0.01 else 2) if mixed else 1,
+        # Draws tell an optimiser's scatter from a drifting order. The mixed loss scatters most.
+        replicates=lambda delta: (2 if delta > 0.01 else 1) + mixed,
         finest=1e-3 if mixed else 2e-5,
         short=4,
         scheme=scheme,

@@ -102,6 +102,7 @@ STUDY = trained_study(
     measure,
     [1, 0.4, 0.15, 0.06, 0.01, 1e-3],
     f"{INSTANCE}; training stops at the root loss delta/50, and the loss is bounded by ten times its target",
+    replicates=lambda delta: 2 if delta > 0.01 else 1,
     short=4,
     scheme="pinn_parabolic",
 )
