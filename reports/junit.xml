@@ -1,214 +1,214 @@
 <?xml version='1.0' encoding='utf-8'?>
 <testsuites>
-  <testsuite name="ratecheck" tests="289" failures="0" errors="0" skipped="0" time="228.677">
+  <testsuite name="ratecheck" tests="289" failures="0" errors="0" skipped="0" time="229.410">
     <properties>
       <property name="implementation" value="reference" />
       <property name="seed" value="0" />
       <property name="ladder" value="full" />
       <property name="scale" value="1" />
-      <property name="date" value="2027-01-04T12:25:23+00:00" />
+      <property name="date" value="2027-01-04T13:34:14+00:00" />
       <property name="machine" value="Linux x86_64, AMD EPYC, 2 cores, 24 GiB" />
-      <property name="commit" value="c5658cfd08ece30809da60affbd752ecf64da4a9" />
+      <property name="commit" value="2d22c0bd6f385c7cbb7b54cc4e00231813d9001d" />
       <property name="versions" value="python 3.11.7, ratecheck 0.1.0, numpy 2.4.6, scipy 1.17.1, scikit-fem 12.0.2, sympy 1.14.0, hypothesis 6.179.0, torch 2.13.0+cpu" />
     </properties>
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.least_sigma" time="0.27" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.size" time="0.076" />
-    <testcase classname="ratecheck.collocation" name="collocation.nodes.grid" time="0.119" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.least_sigma" time="0.088" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.size" time="0.071" />
+    <testcase classname="ratecheck.collocation" name="collocation.nodes.grid" time="0.126" />
     <testcase classname="ratecheck.collocation" name="collocation.nodes.gauss_property" time="0.116" />
-    <testcase classname="ratecheck.collocation" name="collocation.operator.exact_on_polynomials" time="0.124" />
-    <testcase classname="ratecheck.collocation" name="collocation.operator.sum_of_differences" time="0.438" />
-    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.bound" time="0.571" />
-    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.outer_peak" time="0.118" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.values" time="0.081" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.size" time="0.075" />
+    <testcase classname="ratecheck.collocation" name="collocation.operator.exact_on_polynomials" time="0.119" />
+    <testcase classname="ratecheck.collocation" name="collocation.operator.sum_of_differences" time="0.45" />
+    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.bound" time="0.61" />
+    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.outer_peak" time="0.119" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.values" time="0.083" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.size" time="0.078" />
     <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.depth" time="0.078" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.values" time="0.074" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.size" time="0.069" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.values" time="0.076" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.size" time="0.076" />
     <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.depth" time="0.076" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.accuracy" time="0.27" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.zeros" time="0.308" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.size" time="0.343" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.depth" time="0.301" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.accuracy" time="0.448" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.zeros" time="0.284" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.size" time="0.312" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.close_to_polynomial" time="4.096" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_m" time="0.0" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.accuracy" time="0.299" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.zeros" time="0.317" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.size" time="0.369" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.depth" time="0.361" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.accuracy" time="0.459" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.zeros" time="0.319" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.size" time="0.321" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.close_to_polynomial" time="3.84" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_m" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.size" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.depth" time="0.0" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.depth" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.close_to_polynomial" time="3.58" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.close_to_polynomial" time="3.419" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_m" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.size" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.depth" time="0.001" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.depth" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.close_to_polynomial" time="7.69" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_m" time="0.001" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_n" time="0.001" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.close_to_polynomial" time="7.651" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_m" time="0.0" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_n" time="0.002" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.size" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.depth" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.compact_support" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.outputs" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.half_width" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.few_variables" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.uniform" time="1.19" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.bound" time="3.235" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.uniform" time="1.54" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.bound" time="2.845" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.near_best" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.agrees_with_sampling" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.monte_carlo.bound" time="2.539" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.bound" time="2.571" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.monte_carlo.bound" time="2.708" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.bound" time="3.078" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.near_best" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.agrees_with_sampling" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.monte_carlo.bound" time="2.319" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.2d.bound" time="2.04" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.uniform.polynomial" time="0.169" />
-    <testcase classname="ratecheck.fem" name="fem.projection.smooth.L2" time="0.959" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.monte_carlo.bound" time="1.453" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.2d.bound" time="2.084" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.uniform.polynomial" time="0.165" />
+    <testcase classname="ratecheck.fem" name="fem.projection.smooth.L2" time="0.914" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.H1" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.projection.smooth.Linf" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.projection.smooth.Linf" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.projection.rough.L2" time="0.015" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.L2" time="0.579" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.H1" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.projection.rough.L2" time="0.016" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.L2" time="0.626" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.H1" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.Linf" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.rough.L2" time="0.008" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.exact_data.coefficient_error" time="0.369" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.amplification" time="1.274" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.rough.L2" time="0.01" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.exact_data.coefficient_error" time="0.375" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.amplification" time="1.348" />
     <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.irregular_mesh" time="0.049" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.active_box" time="0.186" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.exact_data.coefficient_error" time="0.28" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.amplification" time="0.845" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.irregular_mesh" time="0.05" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.active_box" time="0.195" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.exact_data.coefficient_error" time="0.312" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.amplification" time="0.894" />
     <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.irregular_mesh" time="0.078" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.active_box" time="0.4" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.aligned.sharp_coefficient_error" time="1.405" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.irregular_mesh" time="0.081" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.active_box" time="0.471" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.aligned.sharp_coefficient_error" time="1.55" />
     <testcase classname="ratecheck.fem" name="fem.falk.printed_spaces_not_identifiable" time="0.005" />
-    <testcase classname="ratecheck.fem" name="fem.falk.swapped_spaces_identifiable" time="0.004" />
+    <testcase classname="ratecheck.fem" name="fem.falk.swapped_spaces_identifiable" time="0.005" />
     <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.1d.state_error" time="0.007" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.2d.state_error" time="0.169" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.reentrant_corner" time="0.803" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.unstable_in_H1" time="0.016" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.2d.state_error" time="0.146" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.reentrant_corner" time="0.93" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.unstable_in_H1" time="0.017" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.stable_in_W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.coefficient_error" time="2.08" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.coefficient_error" time="1.934" />
     <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.minimiser" time="0.004" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.worst_noise.sharp_change" time="3.912" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.needs_lower_bound_on_gamma" time="5.513" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.irregular_mesh" time="0.037" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.worst_noise.sharp_change" time="3.403" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.needs_lower_bound_on_gamma" time="5.945" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.irregular_mesh" time="0.042" />
     <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.active_box" time="0.082" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.coefficient_error" time="0.278" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.solves_the_system" time="0.058" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.coefficient_error" time="0.288" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.solves_the_system" time="0.077" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.uniform_mesh" time="0.064" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.active_box" time="0.176" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.any_weight" time="0.626" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.uniform_mesh" time="0.247" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.irregular_mesh" time="0.129" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.active_box" time="0.556" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.any_weight" time="1.09" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.minimiser.irregular_mesh" time="0.225" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.coefficient_error" time="0.891" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.weighted_error" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.coefficient_error" time="0.304" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.solves_the_system" time="0.055" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.coefficient_error" time="0.281" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.solves_the_system" time="0.055" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.uniform_mesh" time="0.066" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.active_box" time="0.174" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.any_weight" time="0.866" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.uniform_mesh" time="0.25" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.irregular_mesh" time="0.134" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.active_box" time="0.658" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.any_weight" time="1.193" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.minimiser.irregular_mesh" time="0.231" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.coefficient_error" time="0.889" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.weighted_error" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.minimiser" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.state_error" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.state_error" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.gradient_bound" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.beats_interpolant" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.coefficient_error" time="10.237" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.weighted_error" time="0.015" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.minimiser" time="0.015" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.state_error" time="0.015" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.gradient_bound" time="0.015" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.beats_interpolant" time="0.014" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.coefficient_error" time="1.213" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.coefficient_error" time="8.388" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.weighted_error" time="0.014" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.minimiser" time="0.014" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.state_error" time="0.014" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.gradient_bound" time="0.014" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.beats_interpolant" time="0.013" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.coefficient_error" time="1.358" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.weighted_error" time="0.003" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.minimiser" time="0.003" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.coefficient_error" time="4.245" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.coefficient_error" time="3.635" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.weighted_error" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.minimiser" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.minimiser" time="0.27" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.minimiser" time="0.259" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.sharp_coefficient_error" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.hypothesis_vacuous" time="0.007" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.coefficient_error" time="0.52" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.coefficient_error" time="0.683" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.minimiser" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.coefficient_error" time="0.936" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.coefficient_error" time="0.94" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.minimiser" time="0.002" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.coefficient_error" time="0.155" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.coefficient_error" time="0.167" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.minimiser" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.coefficient_error" time="1.165" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.coefficient_error" time="1.218" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.minimiser" time="0.002" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.irregular_mesh" time="0.049" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.active_box" time="0.187" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k1_s0" time="0.194" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s0" time="0.192" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s1" time="0.23" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.irregular_mesh" time="0.048" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.active_box" time="0.22" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k1_s0" time="0.196" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s0" time="0.198" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s1" time="0.235" />
     <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s1" time="0.229" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s2" time="0.261" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s2" time="0.275" />
     <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.gradient" time="0.063" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.distance" time="0.053" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.coefficient_error" time="6.065" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.weighted_error" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.state_error" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.gradient_bound" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.coefficient_error" time="9.586" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.weighted_error" time="0.005" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.state_error" time="0.005" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.gradient_bound" time="0.005" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.convergence" time="0.204" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.distance" time="0.054" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.coefficient_error" time="5.742" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.weighted_error" time="0.0" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.state_error" time="0.0" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.gradient_bound" time="0.0" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.coefficient_error" time="9.243" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.weighted_error" time="0.006" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.state_error" time="0.007" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.gradient_bound" time="0.007" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.convergence" time="0.226" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.error_bound" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.convergence" time="0.384" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.convergence" time="0.4" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.error_bound" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality" time="0.082" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality" time="0.078" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality_as_printed" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.convergence" time="1.531" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.modified_equation" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.convergence" time="2.114" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.convergence" time="1.549" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.modified_equation" time="0.001" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.convergence" time="2.239" />
     <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.modified_equation" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.as_printed.learns_minus_f" time="0.865" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.as_printed.learns_minus_f" time="0.881" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.tanh_bounds" time="0.032" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order0" time="0.066" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order1" time="0.074" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order2" time="0.084" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order3" time="0.099" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.parallelisation" time="0.046" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.values" time="0.264" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.gradients" time="0.079" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order1" time="0.077" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order2" time="0.085" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order3" time="0.105" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.parallelisation" time="0.048" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.values" time="0.091" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.gradients" time="0.082" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.small_parameters" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.large_domain" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.bound" time="0.044" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.bound" time="0.046" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.bound" time="0.053" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.bound" time="0.048" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.h2_bound" time="0.087" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k1" time="0.074" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k2" time="0.066" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.penalty_bound" time="0.091" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.order" time="0.004" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.bound" time="0.06" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.h2_bound" time="0.088" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k1" time="0.077" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k2" time="0.068" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.penalty_bound" time="0.09" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.order" time="0.005" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.smooth_form_order" time="0.0" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.rough_form_order" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.order" time="0.015" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.order" time="0.016" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.smooth_form_order" time="0.0" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.rough_form_order" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.order" time="0.024" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.order" time="0.025" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.smooth_form_order" time="0.0" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.rough_form_order" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.recovery" time="0.631" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.recovery" time="0.727" />
     <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.taylor_test" time="0.042" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.recovery" time="1.094" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.taylor_test" time="0.051" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.recovery" time="1.142" />
     <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.taylor_test" time="0.049" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.recovery" time="3.283" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.taylor_test" time="0.056" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.recovery" time="3.192" />
     <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.taylor_test" time="0.082" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.recovery" time="2.383" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.taylor_test" time="0.076" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.recovery" time="2.348" />
     <testcase classname="ratecheck.hybrid" name="hybrid.huang.refinement" time="0.002" />
     <testcase classname="ratecheck.hybrid" name="hybrid.huang.taylor_test" time="0.146" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab1" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab1" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab2" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab3" time="0.003" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab4" time="0.002" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab4" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab5" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab6" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.am0" time="0.003" />
@@ -216,89 +216,89 @@
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf1" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf2" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf3" time="0.003" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf4" time="0.003" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf4" time="0.002" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf5" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf6" time="0.003" />
-    <testcase classname="ratecheck.multistep" name="multistep.weak_consistency" time="0.008" />
-    <testcase classname="ratecheck.multistep" name="multistep.solves_the_system" time="0.094" />
-    <testcase classname="ratecheck.multistep" name="multistep.order_conditions" time="0.14" />
+    <testcase classname="ratecheck.multistep" name="multistep.weak_consistency" time="0.01" />
+    <testcase classname="ratecheck.multistep" name="multistep.solves_the_system" time="0.092" />
+    <testcase classname="ratecheck.multistep" name="multistep.order_conditions" time="0.148" />
     <testcase classname="ratecheck.multistep" name="multistep.explicit_system_singular" time="0.005" />
-    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_shifted" time="0.019" />
-    <testcase classname="ratecheck.multistep" name="multistep.no_zero_step_method" time="0.0" />
-    <testcase classname="ratecheck.multistep" name="multistep.root_condition" time="0.036" />
+    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_shifted" time="0.02" />
+    <testcase classname="ratecheck.multistep" name="multistep.no_zero_step_method" time="0.001" />
+    <testcase classname="ratecheck.multistep" name="multistep.root_condition" time="0.037" />
     <testcase classname="ratecheck.multistep" name="multistep.trapezoidal_rule_unstable" time="0.002" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.ab7" time="0.002" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.ab8" time="0.002" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.am2" time="0.002" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.am3" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.three_circles" time="0.079" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.with_a_source" time="0.138" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic" time="0.068" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.three_circles" time="0.282" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.with_a_source" time="0.145" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic" time="0.067" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic_as_printed" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.interior_error" time="1.303" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.interior_error" time="2.61" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.no_global_rate" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.any_points" time="0.194" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.coercivity" time="0.092" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.explicit_bound" time="12.44" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.error_order" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.explicit_bound" time="4.954" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.any_points" time="0.193" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.coercivity" time="0.087" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.explicit_bound" time="10.804" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.error_order" time="0.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.explicit_bound" time="4.77" />
     <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.error_order" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.any_points" time="0.567" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.coefficient_error" time="29.652" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.any_points" time="0.795" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.coefficient_error" time="29.791" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.weighted_error" time="0.001" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.beats_truth" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.any_points" time="1.743" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.1d.sharp_coefficient_error" time="4.449" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.coefficient_error" time="5.022" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.any_points" time="2.01" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.1d.sharp_coefficient_error" time="4.202" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.coefficient_error" time="6.637" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.weighted_error" time="0.001" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.beats_truth" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.any_points" time="2.855" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.1d.sharp_coefficient_error" time="14.851" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability_as_printed" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability" time="0.173" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.boundary_term_as_printed" time="0.639" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.loss_needs_gamma_a" time="2.835" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.any_points" time="3.059" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.1d.sharp_coefficient_error" time="15.765" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability_as_printed" time="0.002" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability" time="0.183" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.boundary_term_as_printed" time="0.728" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.loss_needs_gamma_a" time="3.168" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.trace_as_printed" time="0.009" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability" time="0.073" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.source_error" time="3.115" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability" time="0.076" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.source_error" time="4.257" />
     <testcase classname="ratecheck.pinn" name="pinn.parabolic.explicit_bound" time="0.0" />
     <testcase classname="ratecheck.pinn" name="pinn.parabolic.exact_constant" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.any_points" time="0.837" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability" time="0.654" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.total_error" time="5.33" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.any_points" time="0.817" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability" time="0.465" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.total_error" time="5.298" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.separated" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.total_error" time="5.718" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.total_error" time="5.231" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.separated" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.total_error" time="5.189" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.total_error" time="5.16" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.separated" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.total_error" time="7.99" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.total_error" time="7.444" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.separated" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m2" time="3.095" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m3" time="3.009" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.any_points" time="0.771" />
-    <testcase classname="ratecheck.pinn" name="pinn.error_decomposition" time="0.078" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.data_misfit" time="0.678" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m2" time="2.808" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m3" time="3.24" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.any_points" time="0.799" />
+    <testcase classname="ratecheck.pinn" name="pinn.error_decomposition" time="0.082" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.data_misfit" time="0.701" />
     <testcase classname="ratecheck.pinn" name="pinn.statistical_error.divergence" time="0.001" />
     <testcase classname="ratecheck.pinn" name="pinn.statistical_error.penalty" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.boundary" time="0.001" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.boundary" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.tikhonov.attains_modulus" time="0.003" />
     <testcase classname="ratecheck.stability" name="stability.tikhonov.needs_lower_bound_on_gamma" time="0.003" />
-    <testcase classname="ratecheck.stability" name="stability.interpolation_inequality" time="0.075" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.identity" time="0.151" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.inequality" time="0.116" />
+    <testcase classname="ratecheck.stability" name="stability.interpolation_inequality" time="0.079" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.identity" time="0.159" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.inequality" time="0.126" />
     <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.boundary_term_dropped" time="0.039" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.identity" time="0.143" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.exponent" time="0.505" />
-    <testcase classname="ratecheck.stability" name="stability.weighted.exponent" time="0.512" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.identity" time="0.133" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.exponent" time="0.54" />
+    <testcase classname="ratecheck.stability" name="stability.weighted.exponent" time="0.576" />
     <testcase classname="ratecheck.stability" name="stability.interior.m2.bound" time="0.011" />
     <testcase classname="ratecheck.stability" name="stability.interior.m2.sharp" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.interior.m3.bound" time="0.013" />
+    <testcase classname="ratecheck.stability" name="stability.interior.m3.bound" time="0.012" />
     <testcase classname="ratecheck.stability" name="stability.interior.m3.sharp" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.needs_H1_bound" time="0.165" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.needs_H1_bound" time="0.153" />
     <testcase classname="ratecheck.stability" name="stability.positivity.beta0.exponent" time="0.006" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.beta2.exponent" time="0.002" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.interval.beta" time="0.016" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.beta2.exponent" time="0.003" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.interval.beta" time="0.015" />
     <testcase classname="ratecheck.stability" name="stability.positivity.disc.beta" time="0.002" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.square.beta" time="0.066" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.square.beta" time="0.069" />
   </testsuite>
 </testsuites>
