@@ -59,13 +59,14 @@ def pinn_parabolic(problem: ParabolicProblem, device: str = "cpu") -> ParabolicS
     state = problem.data_laplacian / lowest_eigenvalue(space)
     f_theta = bench.network(space, problem.hidden[:1], like=problem.data_laplacian)
     u_kappa = bench.network(problem.points, problem.hidden, like=state, steepness=0.6)
+    places = p.points[:, :t]
     in_space, in_both = [(i, i) for i in range(t)], [(t, t), *((i, i, t) for i in range(t))]
 
     def laplacian(u: Jet, *time: int) -> Tensor:
         return sum(u[i, i, *time] for i in range(t))
 
     def residuals() -> Iterator[Tensor]:
-        f, u = f_theta(p.points[:, :t]).value, u_kappa.jet(p.points, *in_both)
+        f, u = f_theta(places).value, u_kappa.jet(p.points, *in_both)
         rim, initial = u_kappa.jet(p.boundary_points, (t, t)), u_kappa.jet(first, *in_space)
         yield w_s * (laplacian(u_kappa.jet(last, *in_space)) - p.data_laplacian)
         yield p.gamma_d**0.5 * w * (u[t] - laplacian(u) - f * p.profile)

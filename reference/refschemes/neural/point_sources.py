@@ -75,11 +75,11 @@ def pinn_point_sources(problem: PointSourceProblem, device: str = "cpu") -> Poin
     p, w, w_b = bench.fields(problem), bench.root(problem.weights), bench.root(problem.boundary_weights)
     strength = -problem.boundary_weights @ problem.boundary_fluxes / M
     starts = [prony(problem)] if problem.prony else np.insert(problem.guesses, 0, strength, axis=2)
-    sources = constants(bench.tensor(starts[0].ravel()))
+    sources, no_inputs = constants(bench.tensor(starts[0].ravel())), p.boundary_points[:, :0]
     v_theta = bench.network(problem.points, problem.hidden, like=problem.boundary_values, steepness=0.3)
 
     def residuals() -> Iterator[Tensor]:
-        v, copies = v_theta(p.boundary_points, order=1), sources(p.boundary_points[:, :0]).value.view(-1, M, d + 1)
+        v, copies = v_theta(p.boundary_points, order=1), sources(no_inputs).value.view(-1, M, d + 1)
         value, flux = singular_part(copies, p.boundary_points, p.boundary_normals)
         yield w * v_theta(p.points, order=2).laplacian
         yield p.gamma_d**0.5 * w_b * (v.value + value - p.boundary_values)
