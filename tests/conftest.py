@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from ratecheck.claims.catalogue import load_claims
+from ratecheck.catalogue import load_claims
 from ratecheck.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

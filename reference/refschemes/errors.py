@@ -17,3 +17,8 @@ class NotConvergedError(RuntimeError):
 
 class MissingExtraError(ImportError):
     """An optional library is not installed. The message gives the command that installs it."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise InvalidProblemError(message)

@@ -1,20 +1,20 @@
 """Problems and solutions as dataclasses of arrays, whose fields declare their own shape and meaning."""
 
-import reprlib
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from refschemes.errors import InvalidProblemError
+from refschemes.arrays import Array, Indices, real_array, with_axes
+from refschemes.errors import require
 
-Array = NDArray[np.float64]
-Indices = NDArray[np.intp]
+__all__ = ["Array", "Indices", "Record", "integer", "node_set", "real", "require"]
+
+LARGEST_WHOLE = 2**53  # beyond it, floats skip whole numbers
 
 
 def real(meaning: str, *shape: str) -> Any:
-    """A field of finite numbers, with one name per axis. Axes of the same name have the same length."""
+    """A field of finite numbers, with one name or number per axis. Axes of the same name have the same length."""
     return field(metadata={"meaning": meaning, "shape": shape, "integer": False})
 
 
@@ -22,9 +22,9 @@ def integer(meaning: str, *shape: str) -> Any:
     return field(metadata={"meaning": meaning, "shape": shape, "integer": True})
 
 
-def require(condition: object, message: str) -> None:
-    if not condition:
-        raise InvalidProblemError(message)
+def node_set(meaning: str, axis: str, among: str) -> Any:
+    """Indices into the axis `among`. A mask along that axis is read as the indices where it is true."""
+    return field(metadata={"meaning": meaning, "shape": (axis,), "integer": True, "among": among})
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,36 +32,44 @@ class Record:
     """Copies its fields into arrays and scalars of the declared kind, or names the one that does not fit."""
 
     def __post_init__(self) -> None:
-        lengths: dict[str, tuple[int, str]] = {}
-        for declared in fields(self):
+        arrays = {declared: real_array(declared.name, getattr(self, declared.name)) for declared in fields(self)}
+        lengths: dict[str, int] = {}
+        owners: dict[str, str] = {}  # the field that fixed each length
+
+        # Fields that came with all their axes go first, since their lengths settle the shapes of the others.
+        for declared in sorted(arrays, key=lambda each: arrays[each].ndim != len(each.metadata["shape"])):
             name, axes = declared.name, declared.metadata["shape"]
-            array = as_array(name, getattr(self, name), axes)
+            array = with_axes(name, arrays[declared], axes, lengths)
             require(np.isfinite(array).all(), f"`{name}` holds NaN or infinity")
             for axis, length in zip(axes, array.shape, strict=True):
-                expected, source = lengths.setdefault(axis, (length, name))
-                fixed = not axis.isdecimal() or length == int(axis)
-                require(fixed, f"`{name}` must be {' x '.join(axes)}, but has shape {array.shape}")
-                require(length == expected, f"`{name}` has {axis} = {length}, but `{source}` has {expected}")
-            if declared.metadata["integer"]:
-                whole = (array == np.round(array)) & (np.abs(array) < 2**53)
-                require(whole.all(), f"`{name}` must hold whole numbers")
-                array = array.astype(np.intp)
-            object.__setattr__(self, name, array if axes else array.item())
+                expected, owner = lengths.setdefault(axis, length), owners.setdefault(axis, name)
+                if axis.isdecimal():
+                    require(length == int(axis), f"`{name}` must be {' x '.join(axes)}, but has shape {array.shape}")
+                require(length == expected, f"`{name}` has {axis} = {length}, but `{owner}` has {expected}")
+            arrays[declared] = array
 
+        for declared, array in arrays.items():
+            value = self._whole(declared, array, lengths) if declared.metadata["integer"] else array
+            object.__setattr__(self, declared.name, value if value.ndim else value.item())
 
-def as_array(name: str, value: Any, axes: tuple[str, ...]) -> Array:
-    """A copy with one axis per name. Axes of length 1 may be missing or surplus, as in MATLAB."""
-    try:
-        if np.iscomplexobj(value):
-            raise TypeError
-        array = np.array(value, dtype=float, order="C")
-    except (TypeError, ValueError, OverflowError):
-        raise InvalidProblemError(
-            f"`{name}` must be a rectangular array of real numbers, not {reprlib.repr(value)}"
-        ) from None
-    if array.ndim == len(axes):
-        return array
-    expected = " x ".join(axes) or "a scalar"
-    require(array.squeeze().ndim <= len(axes), f"`{name}` must be {expected}, but has shape {array.shape}")
-    array = array.squeeze()
-    return array.reshape(array.shape + (1,) * (len(axes) - array.ndim))
+    def _whole(self, declared: Field[Any], array: Array, lengths: dict[str, int]) -> Indices:
+        name, among = declared.name, declared.metadata.get("among")
+        is_boolean = np.asarray(getattr(self, name)).dtype == bool
+        # No list of indices names only the first two nodes, and those over and over.
+        repeats_0_and_1 = array.size > 2 and np.isin(array, (0, 1)).all()
+        if among and len(array) == lengths[among] and (is_boolean or repeats_0_and_1):
+            return np.flatnonzero(array)
+        if among:
+            require(not is_boolean, f"`{name}` is a mask of {len(array)} entries, but there are {lengths[among]} nodes")
+        require(not is_boolean, f"`{name}` must hold whole numbers, not true and false")
+        is_whole = (array == np.round(array)) & (np.abs(array) < LARGEST_WHOLE)
+        require(is_whole.all(), f"`{name}` must hold whole numbers")
+        return array.astype(np.intp)
+
+    def axis_lengths(self) -> dict[str, int]:
+        """The length of each named axis. A solution's axes of the same names must agree with its problem's."""
+        return {
+            axis: length
+            for declared in fields(self)
+            for axis, length in zip(declared.metadata["shape"], np.shape(getattr(self, declared.name)), strict=True)
+        }

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ratecheck.claims.catalogue import claims_of
+from ratecheck.catalogue import claims_of
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import UndecidedError
 from ratecheck.instances.diffusion_problems import SOLUTIONS, TIGHT, WIDE, tikhonov_problem, white_noise, with_noise

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from ratecheck.claims.fem.interpolated_coefficient import ON_THE_L
 from ratecheck.instances.diffusion_problems import SOLUTIONS, tikhonov_problem, white_noise, with_noise, worst_noise
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import irregular_mesh, l_shape, oriented_cells, uniform_mesh
 from ratecheck.instances.multistep_problems import SPIRAL
+from ratecheck.papers.fem.interpolated_coefficient import ON_THE_L
 from refschemes.fem import tikhonov
 
 

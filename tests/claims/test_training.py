@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ratecheck.catalogue import claims_of, load_claims
 from ratecheck.claims import RateClaim, Study
-from ratecheck.claims.catalogue import claims_of, load_claims
 from ratecheck.claims.lab import Lab, calling
 from ratecheck.claims.training import validated
 from ratecheck.instances.diffusion_data import SQUARE, Bumped, Rippled

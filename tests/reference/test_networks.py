@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from ratecheck.claims.catalogue import claims_of
+from ratecheck.catalogue import claims_of
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import UndecidedError
 from ratecheck.instances.meshes import irregular_mesh

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ratecheck.claims.catalogue import load_claims
+from ratecheck.catalogue import load_claims
 from ratecheck.environment import shipped_baseline
 from ratecheck.report.papers import PAPERS
 from ratecheck.results import read_results

@@ -39,7 +39,7 @@ def shipped_baseline() -> Path:
 
 
 def claims_digest() -> str:
-    return _digest(PACKAGE / "claims")
+    return _digest(PACKAGE / "papers")
 
 
 def source_digest() -> str:

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
+from ratecheck.catalogue import claims_of
 from ratecheck.claims import Claim
-from ratecheck.claims.catalogue import claims_of
 from ratecheck.claims.lab import Lab, calling
 from ratecheck.patterns import select
 from ratecheck.report.cells import explanation

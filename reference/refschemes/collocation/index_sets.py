@@ -10,8 +10,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from refschemes.arrays import real_array, with_axes
 from refschemes.collocation.hermite import HIGHEST_DEGREE
-from refschemes.fields import Array, Indices, as_array, require
+from refschemes.fields import Array, Indices, require
 
 Index = tuple[tuple[int, int], ...]  # (j, s_j) for each s_j > 0, by increasing j
 MOST_INDICES = 200_000
@@ -81,7 +82,7 @@ def _collect(entries: Iterator[tuple[float, Index]], dimension: int) -> IndexSet
 
 def _by_sigma(rho: ArrayLike, eta: int) -> Iterator[tuple[float, Index]]:
     """(log sigma_s, s) in increasing order. Each s has one predecessor, so the heap meets it once."""
-    values = as_array("rho", rho, ("J",))
+    values = with_axes("rho", real_array("rho", rho), ("J",), {})
     require(values.size and np.all((values > 0) & np.isfinite(values)), "`rho` must be positive and finite")
     require(eta >= 1, f"`eta` must be at least 1, not {eta}")
     variable = np.argsort(values, kind="stable").tolist()

@@ -23,6 +23,9 @@ class PointsProblem(Record):
     eta: int = integer("the highest power of rho^2")
     count: int = integer("the number of indices")
 
+    def axis_lengths(self) -> dict[str, int]:
+        return super().axis_lengths() | {"L": self.count}
+
 
 @dataclass(frozen=True, eq=False)
 class PointsSolution(Record):

@@ -6,14 +6,14 @@ from refschemes.errors import NotConvergedError
 from refschemes.fem.gauss_newton import minimise
 from refschemes.fem.mesh import check_mesh
 from refschemes.fem.objective import Objective
-from refschemes.fields import Array, Indices, Record, integer, real, require
+from refschemes.fields import Array, Indices, Record, integer, node_set, real, require
 
 
 @dataclass(frozen=True, eq=False)
 class ObservedState(Record):
     points: Array = real("the coordinates of the nodes; d is 1, 2 or 3", "N", "d")
     cells: Indices = integer("the nodes of each simplex, counted from 0", "E", "d+1")
-    boundary: Indices = integer("the nodes where u is 0, counted from 0", "B")
+    boundary: Indices = node_set("the nodes where u is 0, counted from 0", "B", among="N")
     source: Array = real("f at the nodes", "N")
     data: Array = real("z at the nodes; it need not be 0 on the boundary", "N")
 

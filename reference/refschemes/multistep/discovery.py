@@ -42,6 +42,9 @@ class MultistepProblem(Record):
     def explicit(self) -> bool:
         return bool(self.beta[0] == 0)
 
+    def axis_lengths(self) -> dict[str, int]:
+        return super().axis_lengths() | {"K": len(self.states) - self.explicit}
+
 
 @dataclass(frozen=True, eq=False)
 class MultistepSolution(Record):

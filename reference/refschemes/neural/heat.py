@@ -8,7 +8,7 @@ import numpy as np
 from refschemes.fem.forward import Diffusion
 from refschemes.fem.mesh import check_mesh, simplex_mesh
 from refschemes.fem.sampling import factorise, root, values
-from refschemes.fields import Array, Indices, integer, real, require
+from refschemes.fields import Array, Indices, integer, node_set, real, require
 from refschemes.neural.loss import Coupled, Loss
 from refschemes.neural.problem import NetworkProblem
 from refschemes.neural.solution import NetworkCoefficient, values_after_training
@@ -26,7 +26,7 @@ class MituschProblem(NetworkProblem):
     validation_points: Array = real("the rows (x, t, u) at which a is wanted", "V", "d+2")
     points: Array = real("the coordinates of the nodes", "N", "d")
     cells: Indices = integer("the nodes of each simplex, counted from 0", "E", "d+1")
-    boundary: Indices = integer("the nodes where u is 0, counted from 0", "B")
+    boundary: Indices = node_set("the nodes where u is 0, counted from 0", "B", among="N")
     step: float = real("the time step")
     source: Array = real("f at the nodes; row n belongs to the time n step", "T+1", "N")
     data: Array = real("z, likewise", "T+1", "N")

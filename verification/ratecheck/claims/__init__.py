@@ -2,7 +2,7 @@
 
 from ratecheck.claims.claim import Claim, Premise
 from ratecheck.claims.lab import Study, Trial
-from ratecheck.claims.mutant import Mutant, altered_problem, altered_solution, restated, swapped
+from ratecheck.claims.mutant import Mutant, altered_problem, altered_solution, edited, restated, swapped
 from ratecheck.claims.properties import BoundClaim, PropertyClaim
 from ratecheck.claims.rate import RateClaim
 from ratecheck.instances.manufactured import Function, t, x, y, z
@@ -19,6 +19,7 @@ __all__ = [
     "Trial",
     "altered_problem",
     "altered_solution",
+    "edited",
     "restated",
     "swapped",
     "t",

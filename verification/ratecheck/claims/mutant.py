@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from types import ModuleType
 from typing import Any
-from unittest.mock import patch
 
+from ratecheck.claims.private_copy import Patch, patched
 from ratecheck.schemes import Implementation
 from refschemes.errors import NotConvergedError
 
@@ -15,13 +16,18 @@ class Mutant:
     name: str
     fault: Callable[[Implementation, Any], Any] | None = None  # (reference, problem) -> a wrong solution
     changes: Mapping[str, Any] = field(default_factory=dict)  # to the claim's own fields
+    patch: Patch | None = None  # to the reference that `fault` is given
 
     def seeded_in(self, reference: Implementation) -> Implementation:
         """Faulty code does not know that it failed, so the reference's own alarm is ignored."""
 
+        @cache
+        def code() -> Implementation:
+            return patched(reference, self.patch) if self.patch else reference
+
         def unguarded(problem: Any) -> Any:
             try:
-                return reference(problem)
+                return code()(problem)
             except NotConvergedError as alarm:
                 if alarm.last is None:
                     raise
@@ -45,16 +51,25 @@ def altered_solution(name: str, changes: Callable[[Any, Any], Mapping[str, Any]]
     return Mutant(name, fault)
 
 
-def swapped(name: str, module: ModuleType, **functions: Callable[..., Any]) -> Mutant:
-    """Runs the reference with the named functions of one of its modules replaced."""
+def edited(name: str, edits: Mapping[str, str], module: ModuleType | None = None, **names: Any) -> Mutant:
+    """Runs a private copy of the reference, with each old text of its page replaced by the new one.
 
-    def fault(solve: Implementation, problem: Any) -> Any:
-        with patch.multiple(module, **functions):  # type: ignore[call-overload]
-            return solve(problem)
+    The new text may use the given `names`. With `module`, that module is edited instead of the page.
+    """
+    return Mutant(name, _solve, patch=Patch(module.__name__ if module else None, edits, names))
 
-    return Mutant(name, fault)
+
+def swapped(name: str, module: ModuleType, **functions: Any) -> Mutant:
+    """Runs a private copy of the reference, with the named functions of one of its modules replaced."""
+    if unknown := [function for function in functions if not hasattr(module, function)]:
+        raise AttributeError(f"{module.__name__} has no {unknown[0]!r} to swap")
+    return Mutant(name, _solve, patch=Patch(module.__name__, names=functions))
 
 
 def restated(name: str, **changes: Any) -> Mutant:
     """A false statement: the claim with a stronger `order`, another `study`, and so on."""
     return Mutant(name, changes=changes)
+
+
+def _solve(solve: Implementation, problem: Any) -> Any:
+    return solve(problem)

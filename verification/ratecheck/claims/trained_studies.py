@@ -20,7 +20,7 @@ from refschemes.neural import trainer
 
 trained_study = partial(Study, trained=True)
 trained_rate = partial(RateClaim, floor=0)
-UNTRAINED = swapped("an untrained network", trainer, MOST_STEPS=0)  # type: ignore[arg-type]
+UNTRAINED = swapped("an untrained network", trainer, MOST_STEPS=0)
 
 
 def settings(trial: Trial, hidden: Sequence[int], validation_points: Any, target: float = 0) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def _listed(files: tuple[Path, ...]) -> Sequence[Any]:
         baseline = read_results(shipped_baseline())
         if not files and baseline["environment"].get("claims_digest") == claims_digest():
             return [SimpleNamespace(**entry) for entry in baseline["claims"]]
-    from ratecheck.claims.catalogue import load_claims
+    from ratecheck.catalogue import load_claims
 
     return list(load_claims(files).values())
 

@@ -40,7 +40,7 @@ def check(
     baseline: Path | None,
 ) -> None:
     """Check your implementation of SCHEME, reached by --python, --command or --solutions."""
-    from ratecheck.claims.catalogue import claims_of
+    from ratecheck.catalogue import claims_of
     from ratecheck.claims.lab import Solver
     from ratecheck.patterns import select
     from ratecheck.problem_id import Ladder

@@ -45,7 +45,7 @@ def run(
     baseline: Path | None,
 ) -> None:
     """Check the claims on the reference, and write the reports."""
-    from ratecheck.claims.catalogue import load_claims
+    from ratecheck.catalogue import load_claims
     from ratecheck.running.baseline import load_baseline, without_drift
     from ratecheck.running.tasks import Settings
 
@@ -65,7 +65,7 @@ def run(
 @click.option("--out", type=shared.FOLDER, default="reports", help="The baseline's folder.")
 def update_baseline(jobs: int | None, out: Path) -> None:
     """Run every claim and mutant and, only if all is well, store the results as the baseline."""
-    from ratecheck.claims.catalogue import load_claims
+    from ratecheck.catalogue import load_claims
     from ratecheck.running.baseline import load_baseline
     from ratecheck.running.tasks import Settings
 

@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ratecheck.claims.catalogue import claims_of
+from ratecheck.catalogue import claims_of
 from ratecheck.claims.claim import StudyClaim
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import ImplementationError, InputError, UndecidedError

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
+from ratecheck.catalogue import load_claims
 from ratecheck.claims import Claim, Mutant
-from ratecheck.claims.catalogue import load_claims
 from ratecheck.claims.claim import Finding
 from ratecheck.results import Entry
 from ratecheck.running.evaluate import MutantLabs, entry_for, evaluate

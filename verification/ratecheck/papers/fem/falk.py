@@ -6,9 +6,6 @@ from functools import partial
 import numpy as np
 
 from ratecheck.claims import BoundClaim, Claim, RateClaim, Study, Trial, altered_problem, restated
-from ratecheck.claims.fem import mutants as bugs
-from ratecheck.claims.fem.optimality import minimiser_claim, solved
-from ratecheck.claims.fem.premises import NON_VANISHING_GRADIENT
 from ratecheck.instances.diffusion_problems import (
     ALIGNED,
     OBLIQUE,
@@ -24,6 +21,9 @@ from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import DiffusionSolution
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
 from ratecheck.instances.output_least_squares import Inversion, coupling
+from ratecheck.papers.fem import mutants as bugs
+from ratecheck.papers.fem.optimality import minimiser_claim, solved
+from ratecheck.papers.fem.premises import NON_VANISHING_GRADIENT
 
 COVERS = ["survey/Theorem 3.1"]
 LOAD_OFF = altered_problem("load 1% too large", lambda problem: {"load": 1.01 * problem.load})

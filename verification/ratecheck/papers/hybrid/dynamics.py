@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from numpy.polynomial.chebyshev import chebvander
 
 from ratecheck.claims import BoundClaim, Claim, PropertyClaim, Study, Trial, altered_problem, restated
-from ratecheck.claims.multistep.mutants import ALPHA_SIGN, WRONG_STEP
 from ratecheck.claims.trained_studies import UNTRAINED, fields_of, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances import pendulum
 from ratecheck.instances.domains import GAUSS
 from ratecheck.instances.multistep_problems import FAMILY_NAMES, SPIRAL, linear_system, method, posed
+from ratecheck.papers.multistep.mutants import ALPHA_SIGN, WRONG_STEP
 from refschemes.fields import Array
 from refschemes.multistep import MultistepProblem
 from refschemes.neural import FlowProblem, TrajectoryProblem

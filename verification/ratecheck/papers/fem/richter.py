@@ -8,9 +8,9 @@ import numpy as np
 from sympy import Rational
 
 from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, altered_problem, swapped
-from ratecheck.claims.fem import mutants as bugs
 from ratecheck.instances.diffusion_problems import OBLIQUE, WAVE_2D
 from ratecheck.instances.manufactured import DiffusionSolution, x, y
+from ratecheck.papers.fem import mutants as bugs
 from refschemes.fem import RichterProblem, upwind
 from refschemes.fields import Array
 

@@ -8,8 +8,8 @@ import sympy
 from hypothesis import strategies
 
 from ratecheck.claims import BoundClaim, PropertyClaim, Study, Trial, restated
-from ratecheck.claims.multistep import mutants as bugs
 from ratecheck.instances.multistep_problems import FAMILIES, linear_system, method, posed
+from ratecheck.papers.multistep import mutants as bugs
 
 COVERS = ["survey/Theorem 4.3"]
 ANY_FAMILY = strategies.sampled_from(list(FAMILIES))

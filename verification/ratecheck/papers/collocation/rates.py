@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, restated
-from ratecheck.claims.collocation import mutants as bugs
 from ratecheck.instances.lognormal import (
     ETA,
     FAST,
@@ -20,6 +19,7 @@ from ratecheck.instances.lognormal import (
     sampled_error,
     weighted_maximum,
 )
+from ratecheck.papers.collocation import mutants as bugs
 from refschemes.collocation import (
     IndexSet,
     LognormalInterval,

@@ -11,11 +11,11 @@ from sympy import exp, sin
 
 from ratecheck.claims import BoundClaim, Claim, Function, Premise, Trial, restated, x, y
 from ratecheck.claims.inequalities import inequality, smaller_constant
-from ratecheck.claims.pinn.continuation import BESSEL
 from ratecheck.claims.trained_studies import UNTRAINED, any_points, scaled_field, settings, trained_rate, trained_study
 from ratecheck.claims.training import LOSS, validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from ratecheck.instances.validation import Validation
+from ratecheck.papers.pinn.continuation import BESSEL
 from refschemes.neural import ControlProblem
 
 COVERS, RATIO = ["survey/Theorem 5.11"], "squared error over c times the loss"

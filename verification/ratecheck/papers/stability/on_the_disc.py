@@ -7,10 +7,10 @@ import skfem
 from sympy import cos
 
 from ratecheck.claims import Premise, RateClaim, Study, Trial, restated
-from ratecheck.claims.fem.premises import NON_VANISHING_GRADIENT
 from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import Function, x, y
 from ratecheck.instances.meshes import disc
+from ratecheck.papers.fem.premises import NON_VANISHING_GRADIENT
 
 ERROR, GRADIENT, STATE = "|a - a'| in L2", "|grad(u - u')| in L2", "|u - u'| in L2"
 ADMISSIBLE = Premise("1/4 <= a <= 2", lambda table: table["largest |a - 1|"].max() <= 3 / 4)

@@ -8,8 +8,8 @@ import numpy as np
 from hypothesis import strategies
 
 from ratecheck.claims import PropertyClaim, RateClaim, Study, Trial, restated
-from ratecheck.claims.multistep import mutants as bugs
 from ratecheck.instances.multistep_problems import FAMILIES, FAMILY_NAMES, SPIRAL, largest_root, method, posed
+from ratecheck.papers.multistep import mutants as bugs
 
 COVERS = ["survey/Remark 4.2"]
 DURATION = 8

@@ -8,11 +8,11 @@ from hypothesis import strategies
 from scipy.spatial import KDTree
 
 from ratecheck.claims import BoundClaim, PropertyClaim, Study, Trial, altered_solution, restated
-from ratecheck.claims.collocation import mutants as bugs
 from ratecheck.errors import RefutedError
 from ratecheck.instances import sparse_grids as definition
 from ratecheck.instances.lognormal import ETA, SLOW
 from ratecheck.instances.sparse_grids import Degrees, moved, sigma
+from ratecheck.papers.collocation import mutants as bugs
 from refschemes.collocation import PointsProblem, SurrogateProblem, least_sigma
 from refschemes.fields import Array
 

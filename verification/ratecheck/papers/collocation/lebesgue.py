@@ -12,7 +12,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
 from ratecheck.claims import BoundClaim, RateClaim, Study, Trial, restated
-from ratecheck.claims.collocation.mutants import GAUSS_NODES, equispaced
+from ratecheck.papers.collocation.mutants import GAUSS_NODES, equispaced
 from refschemes.fields import Array
 
 Nodes = Callable[[int], Array]

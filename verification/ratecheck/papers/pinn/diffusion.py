@@ -3,9 +3,7 @@
 from functools import partial
 
 from ratecheck.claims import BoundClaim, Claim, Mutant, Trial, altered_problem, restated, swapped
-from ratecheck.claims.fem.tikhonov_rates import positivity
 from ratecheck.claims.inequalities import smaller_constant
-from ratecheck.claims.pinn.diffusion_studies import measure
 from ratecheck.claims.trained_studies import (
     UNTRAINED,
     any_points,
@@ -15,6 +13,8 @@ from ratecheck.claims.trained_studies import (
     trained_study,
 )
 from ratecheck.instances.diffusion_data import ROD, SQUARE, Bumped, Rippled
+from ratecheck.papers.fem.tikhonov_rates import positivity
+from ratecheck.papers.pinn.diffusion_studies import measure
 from refschemes.neural import diffusion
 
 NORMS = {True: 1.5, False: 1}  # of the noise, (5.2) and (5.10), by whether the loss is the mixed one

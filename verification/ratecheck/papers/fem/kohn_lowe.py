@@ -6,9 +6,6 @@ from functools import partial
 from typing import Any
 
 from ratecheck.claims import Claim, RateClaim, Study, Trial, altered_problem, restated
-from ratecheck.claims.fem import mutants as bugs
-from ratecheck.claims.fem.optimality import compare_with_minimiser, gap_claim, minimiser_claim, solved
-from ratecheck.claims.fem.premises import NON_VANISHING_GRADIENT
 from ratecheck.instances.diffusion_problems import (
     ALIGNED,
     OBLIQUE,
@@ -24,6 +21,9 @@ from ratecheck.instances.elements import Space
 from ratecheck.instances.equation_error import EquationError
 from ratecheck.instances.manufactured import DiffusionSolution
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
+from ratecheck.papers.fem import mutants as bugs
+from ratecheck.papers.fem.optimality import compare_with_minimiser, gap_claim, minimiser_claim, solved
+from ratecheck.papers.fem.premises import NON_VANISHING_GRADIENT
 
 COVERS = ["survey/(3.21)"]
 SIZE = "h + delta + gamma^(1/2)"

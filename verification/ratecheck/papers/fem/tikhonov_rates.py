@@ -8,9 +8,6 @@ from typing import Any
 import numpy as np
 
 from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial
-from ratecheck.claims.fem import mutants as bugs
-from ratecheck.claims.fem.optimality import compare_with_minimiser, gap_claim, solved
-from ratecheck.claims.fem.tikhonov_optimality import COVERS
 from ratecheck.instances.diffusion_problems import (
     ON_THE_DISC,
     SOLUTIONS,
@@ -22,6 +19,9 @@ from ratecheck.instances.diffusion_problems import (
 from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import DiffusionSolution
 from ratecheck.instances.meshes import disc, uniform_mesh
+from ratecheck.papers.fem import mutants as bugs
+from ratecheck.papers.fem.optimality import compare_with_minimiser, gap_claim, solved
+from ratecheck.papers.fem.tikhonov_optimality import COVERS
 from refschemes.fields import Array
 
 PARAMETERS = "h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box [0.5, 5]"

@@ -7,13 +7,13 @@ import numpy as np
 import skfem
 
 from ratecheck.claims import Claim, Trial, altered_problem, restated
-from ratecheck.claims.fem.tikhonov_rates import positivity, positivity_constants
 from ratecheck.claims.trained_studies import UNTRAINED, fields_of, misreported, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.diffusion_problems import SOLUTIONS, tikhonov_problem, white_noise, with_noise
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import uniform_mesh
 from ratecheck.instances.validation import Validation
+from ratecheck.papers.fem.tikhonov_rates import positivity, positivity_constants
 from refschemes.fields import Array
 from refschemes.neural import HybridProblem
 

@@ -1,4 +1,4 @@
-"""Finding claims: every module below `claims/` with a list `CLAIMS`, or a user's files."""
+"""Finding claims: every module below `papers/` with a list `CLAIMS`, or a user's files."""
 
 import runpy
 import sys
@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 
-from ratecheck import claims as package
+from ratecheck import papers as package
 from ratecheck.claims.claim import Claim
 from ratecheck.errors import InputError
 from ratecheck.problem_id import Ladder

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from ratecheck.claims import BoundClaim, Claim, Mutant, RateClaim, Study, Trial, restated
-from ratecheck.claims.collocation import mutants as bugs
-from ratecheck.claims.collocation.rates import FINITE
 from ratecheck.errors import RefutedError
 from ratecheck.instances.lognormal import ETA, FAST, SLOW, Field, FreeEnd, peaks, weighted_maximum
 from ratecheck.instances.networks import depth, evaluate, reads, size
+from ratecheck.papers.collocation import mutants as bugs
+from ratecheck.papers.collocation.rates import FINITE
 from refschemes.collocation import LognormalInterval, MonomialProblem, NetworkProblem, SparseGrid, least_sigma
 
 PROPERTIES, ERROR = ["collocation/(i)-(iv)"], ["collocation/(1.6)"]

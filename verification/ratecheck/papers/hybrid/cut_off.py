@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ratecheck.claims import Trial, restated
-from ratecheck.claims.hybrid.network_bounds import tensor
 from ratecheck.claims.inequalities import inequality, smaller_constant
+from ratecheck.papers.hybrid.network_bounds import tensor
 from refschemes.fields import Array
 from refschemes.neural.network import Jet, cut_off
 

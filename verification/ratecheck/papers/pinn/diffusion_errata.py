@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from ratecheck.claims import BoundClaim, RateClaim, Study, Trial, restated
 from ratecheck.claims.inequalities import inequality, smaller_constant
-from ratecheck.claims.pinn.diffusion_studies import measure
 from ratecheck.claims.trained_studies import UNTRAINED, trained_rate, trained_study
 from ratecheck.claims.training import LOSS
 from ratecheck.instances.diffusion_data import SQUARE, Rippled
 from ratecheck.instances.domains import GAUSS
+from ratecheck.papers.pinn.diffusion_studies import measure
 from refschemes.neural import diffusion
 
 

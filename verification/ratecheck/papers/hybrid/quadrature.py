@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy.linalg import expm
 
 from ratecheck.claims import Claim, RateClaim, Study, Trial, restated
-from ratecheck.claims.hybrid.network_bounds import ALIGNED, INSTANCE, NETWORKS, drawn, tensor
 from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.instances.domains import GAUSS
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
+from ratecheck.papers.hybrid.network_bounds import ALIGNED, INSTANCE, NETWORKS, drawn, tensor
 from refschemes.fields import Array
 from refschemes.neural.quadrature import cell_means, subdivide
 

@@ -6,8 +6,6 @@ from functools import partial
 from hypothesis import strategies
 
 from ratecheck.claims import BoundClaim, Mutant, PropertyClaim, Trial
-from ratecheck.claims.fem import mutants as bugs
-from ratecheck.claims.fem.optimality import GAP, GAP_LIMIT, STATEMENT, compare_with_minimiser, minimiser_claim, solved
 from ratecheck.instances.diffusion_problems import (
     SOLUTIONS,
     TIGHT,
@@ -20,6 +18,8 @@ from ratecheck.instances.diffusion_problems import (
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
 from ratecheck.instances.output_least_squares import Inversion
+from ratecheck.papers.fem import mutants as bugs
+from ratecheck.papers.fem.optimality import GAP, GAP_LIMIT, STATEMENT, compare_with_minimiser, minimiser_claim, solved
 
 COVERS = ["survey/Lemma 3.2", "survey/Theorem 3.4"]
 

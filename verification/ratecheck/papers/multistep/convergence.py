@@ -6,9 +6,9 @@ import numpy as np
 from sympy import Abs, Rational
 
 from ratecheck.claims import Premise, RateClaim, Study, Trial, restated
-from ratecheck.claims.multistep import mutants as bugs
 from ratecheck.instances.manufactured import Trajectory, t
 from ratecheck.instances.multistep_problems import FAMILY_NAMES, SPIRAL, largest_root, method, posed
+from ratecheck.papers.multistep import mutants as bugs
 
 COVERS = ["survey/Theorem 4.3"]
 DURATION = 2

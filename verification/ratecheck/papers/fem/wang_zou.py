@@ -7,9 +7,6 @@ from typing import Any
 import numpy as np
 
 from ratecheck.claims import Claim, Premise, RateClaim, Study, Trial, restated
-from ratecheck.claims.fem import mutants as bugs
-from ratecheck.claims.fem.optimality import compare_with_minimiser, gap_claim, minimiser_claim, solved
-from ratecheck.claims.fem.premises import NON_VANISHING_GRADIENT
 from ratecheck.instances.diffusion_problems import (
     INSULATED,
     OBLIQUE,
@@ -25,6 +22,9 @@ from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import DiffusionSolution
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
 from ratecheck.instances.output_least_squares import Inversion
+from ratecheck.papers.fem import mutants as bugs
+from ratecheck.papers.fem.optimality import compare_with_minimiser, gap_claim, minimiser_claim, solved
+from ratecheck.papers.fem.premises import NON_VANISHING_GRADIENT
 
 COVERS = ["survey/Theorem 3.2"]
 PARAMETERS = "h = 1/n, delta = h^2, gamma = 0.01 delta^2"
