@@ -52,6 +52,9 @@ class PrivateCopy:
         self.modules: dict[str, ModuleType] = {}
 
     def module(self, name: str) -> ModuleType:
+        package = name.rpartition(".")[0]
+        if package and self._own_source(package):
+            self.module(package)  # first, as Python does, since it may import this module itself
         if name in self.modules:
             return self.modules[name]
         if file := self._own_source(name):
