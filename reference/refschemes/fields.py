@@ -8,7 +8,7 @@ import numpy as np
 from refschemes.arrays import Array, Indices, real_array, with_axes
 from refschemes.errors import require
 
-__all__ = ["Array", "Indices", "Record", "integer", "node_set", "real", "require"]
+__all__ = ["Array", "Indices", "Record", "integer", "node_set", "optional_real", "real", "require"]
 
 LARGEST_WHOLE = 2**53  # beyond it, floats skip whole numbers
 
@@ -16,6 +16,11 @@ LARGEST_WHOLE = 2**53  # beyond it, floats skip whole numbers
 def real(meaning: str, *shape: str) -> Any:
     """A field of finite numbers, with one name or number per axis. Axes of the same name have the same length."""
     return field(metadata={"meaning": meaning, "shape": shape, "integer": False})
+
+
+def optional_real(meaning: str, *shape: str) -> Any:
+    """Like `real`, but it may be left out, and is then None."""
+    return field(default=None, kw_only=True, metadata={"meaning": meaning, "shape": shape, "integer": False})
 
 
 def integer(meaning: str, *shape: str) -> Any:
@@ -32,7 +37,7 @@ class Record:
     """Copies its fields into arrays and scalars of the declared kind, or names the one that does not fit."""
 
     def __post_init__(self) -> None:
-        arrays = {declared: real_array(declared.name, getattr(self, declared.name)) for declared in fields(self)}
+        arrays = {declared: real_array(declared.name, getattr(self, declared.name)) for declared in self._given()}
         lengths: dict[str, int] = {}
         owners: dict[str, str] = {}  # the field that fixed each length
 
@@ -52,6 +57,10 @@ class Record:
             value = self._whole(declared, array, lengths) if declared.metadata["integer"] else array
             object.__setattr__(self, declared.name, value if value.ndim else value.item())
 
+    def _given(self) -> list[Field[Any]]:
+        """All fields but the optional ones that were left out."""
+        return [each for each in fields(self) if each.default is not None or getattr(self, each.name) is not None]
+
     def _whole(self, declared: Field[Any], array: Array, lengths: dict[str, int]) -> Indices:
         name, among = declared.name, declared.metadata.get("among")
         is_boolean = np.asarray(getattr(self, name)).dtype == bool
@@ -70,6 +79,6 @@ class Record:
         """The length of each named axis. A solution's axes of the same names must agree with its problem's."""
         return {
             axis: length
-            for declared in fields(self)
+            for declared in self._given()
             for axis, length in zip(declared.metadata["shape"], np.shape(getattr(self, declared.name)), strict=True)
         }

@@ -29,5 +29,9 @@ def _declared(record: type[Record]) -> list[dict[str, object]]:
     for field in fields(record):
         axes = [f"({axis})" if "+" in axis else axis for axis in field.metadata["shape"]]
         shape = (" x ".join(axes) or "scalar") + (", integer" if field.metadata["integer"] else "")
-        declared.append({"name": field.name, "shape": shape, "rank": len(axes), "meaning": field.metadata["meaning"]})
+        optional = field.default is None
+        shape += ", optional" if optional else ""
+        declared.append(
+            {"name": field.name, "shape": shape, "optional": optional, "meaning": field.metadata["meaning"]}
+        )
     return declared

@@ -32,6 +32,8 @@ def digest(label: str, problem: Record) -> str:
     """Of the label and of six digits of each field, so that rounding on another machine leaves it alone."""
     summary = [label]
     for name, value in vars(problem).items():
+        if value is None:
+            continue
         entries = np.abs(np.ravel(value)[:: 1 + np.size(value) // 100_000])
         summary.append(f"{name} {np.shape(value)} {entries @ (2 + np.cos(np.arange(entries.size))):.5e}")
     return hashlib.sha256(repr(summary).encode()).hexdigest()[:12]

@@ -38,6 +38,8 @@ class Scheme:
         for field in fields(self.solution):
             name = field.name
             value = result.get(name) if isinstance(result, Mapping) else getattr(result, name, None)
+            if value is None and field.default is None:
+                continue
             if value is None:
                 found = (
                     f"has the keys {list(result)}" if isinstance(result, Mapping) else f"is a {type(result).__name__}"
@@ -54,6 +56,8 @@ class Scheme:
         arrays, lengths = self.solution_arrays(result), problem.axis_lengths()
         for field in fields(self.solution):
             name, axes = field.name, field.metadata["shape"]
+            if name not in arrays:
+                continue
             try:
                 array = arrays[name] = with_axes(name, arrays[name], axes, lengths)
             except InvalidProblemError as cause:

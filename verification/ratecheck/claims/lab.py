@@ -1,5 +1,6 @@
 """Where experiments meet an implementation: every problem goes through `Trial.solve`."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ratecheck.claims import training
+from ratecheck.claims.diagnosis import Note, Notes
 from ratecheck.errors import ClaimEndedError, ImplementationError, RefutedError
 from ratecheck.problem_id import Ladder, ProblemId, digest
 from ratecheck.schemes import Implementation, find_scheme
@@ -69,6 +71,8 @@ class Trial:
         self.common_rng = np.random.default_rng(lab.seed)  # the same on every level
         self.values: Mapping[str, float] = {}
         self.problem: Record | None = None  # the last one posed
+        self.solution: Record | None = None  # the answer to it, if one was accepted
+        self.notes = Notes()
         self.problem_id, self.solves = "", 0
         self.seconds = 0.0  # spent in the implementation
         self.shown: tuple[str, Array, Array, Array] | None = None
@@ -77,10 +81,31 @@ class Trial:
         """Offers the report a picture. It takes that of a study's last trial."""
         self.shown = name, points, truth, found
 
+    def diagnose(self, sentence: str, implied: Mapping[str, float] | None = None, about: str | None = None) -> None:
+        """Names a cause. It is shown if a claim does not pass and this trial is its witness.
+
+        `implied` maps a weight's field name to the factor by which the answer says that it was off.
+        With `about`, the name of a measured quantity, only the claims on that quantity show the sentence.
+        """
+        factors = {name: float(factor) for name, factor in (implied or {}).items() if math.isfinite(factor)}
+        self.notes.causes.append(Note(sentence, factors, about))
+
+    def remark(self, sentence: str, about: str | None = None) -> None:
+        """Records evidence that is no cause, such as the worst node. It is shown after the causes."""
+        self.notes.remarks.append(Note(sentence, about=about))
+
+    def diagnose_later(self, work: Callable[[], object]) -> None:
+        """`work()` calls `diagnose` or `remark`. It runs only if they would be shown, so it may be costly."""
+        self.notes.postponed.append(work)
+
+    def leave_unchecked(self, sentence: str) -> None:
+        """Says what the answer gave no means to check. The summary shows it, even if the claim passes."""
+        self.notes.unchecked.append(sentence)
+
     def solve(self, problem: Record) -> Any:
         if self.scheme is None:
             raise TypeError("`Trial.solve` needs a study or claim that names its `scheme`")
-        scheme, self.problem = find_scheme(self.scheme), problem
+        scheme, self.problem, self.solution = find_scheme(self.scheme), problem, None
         self.solves += 1  # two problems of one trial may differ by less than the digest sees
         name = digest(f"{self.label}, solve {self.solves}", problem)
         self.problem_id = str(ProblemId(scheme.name, self.seed, self.ladder, name))
@@ -95,7 +120,8 @@ class Trial:
                 raise ImplementationError(f"The implementation raised {type(cause).__name__}: {cause}") from cause
             result = cause.last  # its validated loss decides
         self.seconds += time.perf_counter() - started
-        return scheme.accept(problem, result)
+        self.solution = scheme.accept(problem, result)
+        return self.solution
 
 
 class Lab:
@@ -104,11 +130,13 @@ class Lab:
     def __init__(self, solver: Solver | None = None, seed: int = 0, ladder: Ladder = "full", scale: int = 1):
         self.solver, self.seed, self.ladder, self.scale = solver, seed, ladder, scale
         self.latest: Trial | None = None  # to blame for an exception
+        self.consulted: list[Trial] = []  # by the claim that is being judged
         self._done: dict[Study, list[Trial]] = {}
         self._ended: dict[Study, tuple[Exception, Trial | None]] = {}
 
     def trial(self, scheme: str | None, label: str, trained: bool = False) -> Trial:
         self.latest = Trial(self, scheme, label, trained)
+        self.consulted.append(self.latest)
         return self.latest
 
     def trials(self, study: Study) -> list[Trial]:
@@ -121,6 +149,7 @@ class Lab:
             except Exception as cause:
                 self._ended[study] = cause, self.latest
                 raise
+        self.consulted += self._done[study]
         return self._done[study]
 
     def _run(self, study: Study) -> list[Trial]:

@@ -66,6 +66,7 @@ def report_row(entry: Entry) -> dict[str, str]:
 
 def explanation(entry: Entry, out: Path) -> list[str]:
     lines = [f"Expected:  {entry['statement']} ({theory(entry)})", f"Observed:  {entry['reason']}"]
+    lines += [f"Diagnosis: {sentence}" for sentence in entry.get("diagnosis", [])]
     if "problem" in entry:
         lines.append(f"Problem:   {out / entry['problem']}")
     return [*lines, f"Reproduce: {entry['reproduce']}"]

@@ -6,7 +6,7 @@ from functools import partial
 
 from ratecheck.claims import Claim, Mutant
 from ratecheck.claims.claim import Finding
-from ratecheck.claims.lab import Lab, calling
+from ratecheck.claims.lab import Lab, Trial, calling
 from ratecheck.errors import ClaimEndedError
 from ratecheck.problem_id import Ladder
 from ratecheck.results import PROBLEM_TEXT, Entry
@@ -33,7 +33,7 @@ def entry_for(claim: Claim, finding: Finding, seconds: float = 0) -> Entry:
 
 def evaluate(claim: Claim, lab: Lab, keep_problem: bool = False) -> Entry:
     """Unless the claim passes, the entry may keep the problem that shows why."""
-    started, lab.latest = time.perf_counter(), None
+    started, lab.latest, lab.consulted = time.perf_counter(), None, []
     try:
         finding = claim.judge(lab)
     except ClaimEndedError as cause:
@@ -43,10 +43,24 @@ def evaluate(claim: Claim, lab: Lab, keep_problem: bool = False) -> Entry:
     except (Exception, SystemExit) as cause:
         finding = Finding("error", f"The claim raised {type(cause).__name__}: {cause}", witness=lab.latest)
     entry, witness = entry_for(claim, finding, time.perf_counter() - started), finding.witness
+    if unchecked := [sentence for trial in lab.consulted for sentence in trial.notes.unchecked]:
+        entry["unchecked"] = list(dict.fromkeys(unchecked))
+    if finding.verdict != "pass" and witness:
+        entry |= _diagnosis(witness, entry.get("quantity") or entry.get("error_name"))
     if keep_problem and finding.verdict != "pass" and witness and witness.problem and witness.scheme:
         entry["problem"] = f"problems/{claim.id}.json"
         entry[PROBLEM_TEXT] = problem_text(witness.scheme, witness.problem, witness.problem_id)
     return entry
+
+
+def _diagnosis(witness: Trial, quantity: str | None) -> Entry:
+    witness.notes.complete()
+    notes = [note for note in witness.notes.causes + witness.notes.remarks if note.explains(quantity)]
+    found = {
+        "diagnosis": list(dict.fromkeys(note.sentence for note in notes)),
+        "implied": {name: factor for note in notes for name, factor in note.implied.items()},
+    }
+    return {key: value for key, value in found.items() if value}
 
 
 class MutantLabs:

@@ -15,7 +15,8 @@ from refschemes.fields import Record
 
 def record_text(record: Record, **header: object) -> bytes:
     """orjson writes arrays without making lists. It cannot do the reading, since users' solutions may hold NaN."""
-    return orjson.dumps(header | vars(record), option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+    given = {name: value for name, value in vars(record).items() if value is not None}
+    return orjson.dumps(header | given, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
 
 
 def problem_text(scheme: str, problem: Record, problem_id: str) -> bytes:
@@ -33,11 +34,13 @@ def read_problem(file: Path, scheme: Scheme) -> tuple[Record, dict[str, Any]]:
         raise InputError(f"{file} has format {content['format']!r}; this ratecheck reads format {FORMAT}.")
     if content.get("scheme", scheme.name) != scheme.name:
         raise InputError(f"{file} is a problem for {content['scheme']!r}, not for {scheme.name!r}.")
-    if missing := [name for name in names if name not in content]:
+    if missing := [
+        field.name for field in fields(scheme.problem) if field.default is not None and field.name not in content
+    ]:
         strays = "".join(f" It has `{key}`.{hint}" for key in content if (hint := suggestion(key.lower(), missing)))
         raise InputError(f"{file} lacks `{'`, `'.join(missing)}`.{strays} See `ratecheck describe {scheme.name}`.")
     try:
-        problem = scheme.problem(**{name: content[name] for name in names})
+        problem = scheme.problem(**{name: content[name] for name in names if name in content})
     except InvalidProblemError as cause:
         raise InputError(f"{file}: {cause}.") from None
     return problem, {key: content[key] for key in ["problem_id"] if key in content}
