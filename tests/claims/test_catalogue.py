@@ -13,7 +13,7 @@ from ratecheck.report.papers import PAPERS
 from ratecheck.running.baseline import load_baseline
 from ratecheck.running.evaluate import MutantLabs, evaluate
 from ratecheck.schemes import SCHEMES
-from refschemes.fem import gauss_newton
+from refschemes.solvers.gauss_newton import iteration
 
 CLAIMS = list(load_claims().values())
 WITHOUT_A_THEOREM = {f"survey/{name}" for name in ("Berg-Nystrom", "Badia-Martin", "Mitusch", "Huang")}
@@ -48,7 +48,7 @@ def test_the_short_ladder_catches_every_fault(scheme, mutant):
 
 
 def test_a_reference_that_stops_early_is_not_certified(monkeypatch):
-    monkeypatch.setattr(gauss_newton, "TOLERANCE", 0.5)
+    monkeypatch.setattr(iteration, "TOLERANCE", 0.5)
     claim = load_claims()["fem.tikhonov.2d.minimiser.uniform_mesh"]
     own = evaluate(claim, Lab(ladder=1))
     assert own["verdict"] == "fail"

@@ -10,9 +10,9 @@ from scipy.optimize import minimize
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import irregular_mesh, l_shape, uniform_mesh
 from refschemes import InvalidProblemError, NotConvergedError
-from refschemes.fem import TikhonovProblem, gauss_newton, tikhonov
-from refschemes.fem.forward import Diffusion
-from refschemes.fem.least_squares import Iterate, OutputLeastSquares
+from refschemes.fem import TikhonovProblem, tikhonov
+from refschemes.fem.tikhonov import objective
+from refschemes.solvers.gauss_newton import iteration
 from support.objectives import tikhonov_objective
 
 
@@ -87,20 +87,24 @@ def test_without_a_source_the_start_is_a_minimiser(problem):
     np.testing.assert_allclose(tikhonov(replace(problem, source=0 * problem.source)).coefficient, 2, rtol=1e-2)
 
 
+def test_the_page_is_complete_for_another_optimiser(problem):
+    J, start = objective(problem), np.full(len(problem.points), problem.start)
+    bounds, options = [(problem.lower, problem.upper)] * len(start), {"ftol": 0, "gtol": 0}
+    found = minimize(J, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+    np.testing.assert_allclose(found, tikhonov(problem).coefficient, atol=1e-5)
+
+
 def test_derivatives_along_random_directions(problem):
-    model, rng = Diffusion(uniform_mesh(2, 4), problem.boundary), np.random.default_rng(2)
-    objective = OutputLeastSquares(model, model.mass @ problem.source, problem.data, 1e-3)
+    J, rng = objective(replace(problem, gamma=1e-3)), np.random.default_rng(2)
     a, direction = rng.uniform(1, 3, 25), rng.normal(size=25)
-    behind, here, ahead = (Iterate(objective, a + step * direction) for step in (-1e-5, 0, 1e-5))
+    behind, here, ahead = (J.at(a + step * direction) for step in (-1e-5, 0, 1e-5))
     assert here.gradient @ direction == pytest.approx((ahead.value - behind.value) / 2e-5, rel=1e-7)
-    np.testing.assert_allclose(
-        here.hessian(direction, exact=True), (ahead.gradient - behind.gradient) / 2e-5, rtol=1e-6
-    )
-    np.testing.assert_allclose(here.inverse_hessian(0 * a)(here.hessian(direction, exact=False)), direction, atol=1e-8)
+    np.testing.assert_allclose(here.hessian(direction), (ahead.gradient - behind.gradient) / 2e-5, rtol=1e-6)
+    np.testing.assert_allclose(here.inverse(0 * a)(here.gauss_newton(direction)), direction, atol=1e-8)
 
 
 def test_says_so_when_it_does_not_converge(problem, monkeypatch):
-    monkeypatch.setattr(gauss_newton, "MOST_STEPS", 2)
+    monkeypatch.setattr(iteration, "MOST_STEPS", 2)
     with pytest.raises(NotConvergedError, match="after 2") as alarm:
         tikhonov(problem)
     assert alarm.value.last.coefficient.shape == (25,)

@@ -111,7 +111,7 @@ def test_solve_names_what_is_wrong(cli, changes, out, message):
 
 
 def test_solve_writes_nothing_without_a_minimiser(cli, monkeypatch):
-    monkeypatch.setattr("refschemes.fem.gauss_newton.MOST_STEPS", 0)
+    monkeypatch.setattr("refschemes.solvers.gauss_newton.iteration.MOST_STEPS", 0)
     Path("rod.json").write_text(json.dumps(ROD))
     result = cli("solve", "tikhonov", "rod.json", "out.json")
     assert (result.exit_code, Path("out.json").exists()) == (1, False)

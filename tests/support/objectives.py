@@ -2,7 +2,7 @@
 
 from ratecheck.instances.elements import Space
 from ratecheck.instances.output_least_squares import Inversion
-from refschemes.fem.mesh import simplex_mesh
+from refschemes.solvers.elements.mesh import simplex_mesh
 
 
 def tikhonov_objective(problem):

@@ -7,11 +7,12 @@ from collections.abc import Callable
 
 import numpy as np
 import skfem
-from scipy import sparse
+from skfem.models import unit_load
 
-from refschemes.fem.forward import Diffusion
-from refschemes.fem.sampling import factorise
+from refschemes.fem.tikhonov import diffusion
 from refschemes.fields import Array
+from refschemes.solvers.elements import State
+from refschemes.solvers.elements.sampling import cell_gradients
 
 Modes = Callable[[Array], Array]  # points (d x X) -> psi_j there (J x X)
 
@@ -34,12 +35,14 @@ class LognormalSquare:
 
     def __init__(self, psi: Modes, cells: int = 32) -> None:
         mesh = skfem.MeshTri1.init_tensor(*[np.linspace(0, 1, cells + 1)] * 2)
-        self.model, self.psi = Diffusion(mesh, mesh.boundary_nodes()), psi(mesh.p[:, mesh.t].mean(axis=1))
-        self.load = self.model.restrict(self.model.mass.sum(axis=1))
+        V = skfem.Basis(mesh, skfem.ElementTriP1())
+        A = V.with_element(skfem.ElementTriP0())
+        self.state = State(diffusion, V, unit_load.assemble(V), mesh.boundary_nodes(), coefficients=A)
+        self.psi = psi(mesh.p[:, mesh.t].mean(axis=1))
+        self.gradient = cell_gradients(V)[:, self.state.free]
+        self.root_of_area = np.sqrt(np.tile(V.dx.sum(axis=1), 2))
 
     def __call__(self, y: Array) -> Array:
-        model, rows = self.model, []
-        for a in np.exp(y @ self.psi[: y.shape[1]]):
-            stiffness = model.divergence @ sparse.diags_array(model.volume * np.tile(a, 2)) @ model.state_gradient
-            rows.append(np.sqrt(model.volume) * (model.state_gradient @ factorise(stiffness).solve(self.load)))
-        return np.array(rows)
+        coefficients = np.exp(y @ self.psi[: y.shape[1]])
+        states = (self.state.solver(a)(self.state.load, refined=False) for a in coefficients)
+        return np.array([self.root_of_area * (self.gradient @ u) for u in states])

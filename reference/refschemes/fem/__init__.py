@@ -1,11 +1,11 @@
 """Finite element and difference schemes for the diffusion coefficient: survey Section 3."""
 
-from refschemes.fem.equation_error import KohnLoweProblem, kohn_lowe
+from refschemes.fem.falk import FalkProblem, falk
 from refschemes.fem.identification import CoefficientSolution
-from refschemes.fem.jin_zhou import TikhonovProblem, tikhonov
-from refschemes.fem.neumann_tikhonov import WangZouProblem, wang_zou
-from refschemes.fem.unpenalised import FalkProblem, falk
-from refschemes.fem.upwind import RichterProblem, RichterSolution, richter
+from refschemes.fem.kohn_lowe import KohnLoweProblem, kohn_lowe
+from refschemes.fem.richter import RichterProblem, RichterSolution, richter
+from refschemes.fem.tikhonov import TikhonovProblem, tikhonov
+from refschemes.fem.wang_zou import WangZouProblem, wang_zou
 
 __all__ = [
     "CoefficientSolution",

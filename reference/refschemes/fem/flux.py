@@ -6,8 +6,8 @@ import numpy as np
 import skfem
 
 from refschemes.fem.identification import check_box
-from refschemes.fem.mesh import check_mesh, simplex_mesh
 from refschemes.fields import Array, Indices, Record, integer, real, require
+from refschemes.solvers.elements.mesh import check_mesh, simplex_mesh
 
 IMBALANCE = 0.05  # more than quadrature explains: a wrong sign, or a missing part of the boundary
 
@@ -31,22 +31,22 @@ class FluxProblem(Record):
         check_box(self.lower, self.upper, self.start)
         check_mesh(self.points, self.cells)
         mesh = simplex_mesh(self.points, self.cells)
-        given, actual = (np.unique(np.sort(f), axis=0) for f in (self.facets, mesh.facets.T[mesh.boundary_facets()]))
+        given = np.unique(np.sort(self.facets), axis=0)
+        actual = np.unique(np.sort(mesh.facets.T[mesh.boundary_facets()]), axis=0)
         whole = len(self.facets) == len(actual) and np.array_equal(given, actual)
         require(whole, f"`facets` must list each of the mesh's {len(actual)} boundary facets once, and no other")
+
+    def flux_on(self, boundary: skfem.FacetBasis) -> Array:
+        """g at the quadrature points."""
+        ours = np.lexsort(np.sort(boundary.mesh.facets.T[boundary.find]).T)
+        given = np.lexsort(np.sort(self.facets).T)
+        match = given[np.argsort(ours)]  # the row of `facets` for each of the boundary's
+        # g at each node of the cell behind a facet; 0 at the one node that is not on the facet
+        nodal = np.einsum("ifk,fk->if", boundary.element_dofs[..., None] == self.facets[match], self.flux[match])
+        return np.einsum("if,ifq->fq", nodal, [np.asarray(shape) for (shape,) in boundary.basis])
 
 
 def check_balance(load: Array) -> None:
     total, size = load.sum(), np.abs(load).sum()
     message = f"(f, 1) + (g, 1) must be 0, but is {total:.3g}, against {size:.3g} without the signs"
     require(abs(total) <= IMBALANCE * size, message)
-
-
-def boundary_flux(mesh: skfem.Mesh, problem: FluxProblem) -> tuple[skfem.FacetBasis, Array]:
-    """The boundary's basis, and g at its quadrature points."""
-    basis = skfem.FacetBasis(mesh, mesh.elem(), intorder=2)
-    ours, theirs = (np.lexsort(np.sort(nodes).T) for nodes in (mesh.facets.T[basis.find], problem.facets))
-    match = theirs[np.argsort(ours)]
-    # g at each node of the cell behind a facet; 0 at the one node that is not on the facet
-    nodal = np.einsum("ifk,fk->if", basis.element_dofs[..., None] == problem.facets[match], problem.flux[match])
-    return basis, np.einsum("if,ifq->fq", nodal, [np.asarray(shape) for (shape,) in basis.basis])

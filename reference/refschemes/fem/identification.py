@@ -1,12 +1,12 @@
 """What the minimising schemes have in common: data, a box, and a coefficient as their solution."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from refschemes.errors import NotConvergedError
-from refschemes.fem.gauss_newton import minimise
-from refschemes.fem.mesh import check_mesh
-from refschemes.fem.objective import Objective
 from refschemes.fields import Array, Indices, Record, integer, node_set, real, require
+from refschemes.solvers.elements import check_mesh
+from refschemes.solvers.gauss_newton import Objective, minimise
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +32,11 @@ def check_box(lower: float, upper: float, start: float) -> None:
     require(lower <= start <= upper, f"`start` is {start}, outside the box [{lower}, {upper}]")
 
 
-def identify(
-    objective: Objective,
-    lower: float,
-    upper: float,
-    start: float,
-    nodes: Indices | slice = slice(None),
-    tolerance: float | None = None,
+def minimiser(
+    J: Objective, problem: Any, tolerance: float | None = None, order: Indices | slice = slice(None)
 ) -> CoefficientSolution:
+    """Of J over the problem's box, with its nodes in the given order."""
     try:
-        return CoefficientSolution(minimise(objective, lower, upper, start, tolerance)[nodes])
+        return CoefficientSolution(minimise(J, problem.lower, problem.upper, problem.start, tolerance)[order])
     except NotConvergedError as alarm:
-        raise NotConvergedError(str(alarm), CoefficientSolution(alarm.last[nodes])) from None
+        raise NotConvergedError(str(alarm), CoefficientSolution(alarm.last[order])) from None

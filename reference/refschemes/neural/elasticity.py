@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from skfem.models import laplace, mass
 
-from refschemes.fem.forward import Diffusion
-from refschemes.fem.mesh import check_mesh, simplex_mesh
-from refschemes.fem.sampling import dual_root, gradients
 from refschemes.fields import Array, Indices, Record, integer, real, require
 from refschemes.neural.loss import Coupled, Loss
 from refschemes.neural.problem import NetworkProblem
 from refschemes.neural.solution import values_after_training
 from refschemes.neural.start import Workbench
+from refschemes.solvers.elements import check_mesh, linear_elements
+from refschemes.solvers.elements.sampling import cell_gradients
+from refschemes.solvers.factors import dual_root
 
 ENTRIES = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)]  # of the symmetric tensor, in Voigt's notation
 
@@ -44,11 +45,11 @@ class HuangSolution(Record):
 
 
 def elasticity_loss(problem: HuangProblem, bench: Workbench) -> Loss:
-    model = Diffusion(simplex_mesh(problem.points, problem.cells), None, degree=0)
-    gradient, count, area = gradients(model.states), len(problem.cells), model.states.dx.ravel()
+    V = linear_elements(problem.points, problem.cells)
+    gradient, count, area = cell_gradients(V), len(problem.cells), V.dx.sum(axis=1)
     dx, dy = gradient[:count], gradient[count:]
     strain = [sparse.hstack(pair, format="csr") for pair in [(dx, 0 * dy), (0 * dx, dy), (dy, dx)]]
-    h1 = model.mass + gradient.T @ sparse.diags_array(model.volume) @ gradient
+    h1 = mass.assemble(V) + laplace.assemble(V)
     dual = dual_root(sparse.block_diag([h1] * 2 * len(problem.loads), format="csr"))
 
     def forces(i: int, j: int) -> sparse.csr_array:

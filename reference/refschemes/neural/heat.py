@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from skfem.models import mass
 
-from refschemes.fem.forward import Diffusion
-from refschemes.fem.mesh import check_mesh, simplex_mesh
-from refschemes.fem.sampling import factorise, root, values
+from refschemes.fem.tikhonov import diffusion
 from refschemes.fields import Array, Indices, integer, node_set, real, require
 from refschemes.neural.loss import Coupled, Loss
 from refschemes.neural.problem import NetworkProblem
 from refschemes.neural.solution import NetworkCoefficient, values_after_training
 from refschemes.neural.start import Workbench
+from refschemes.solvers.elements import Operator, check_mesh, lagrange_elements
+from refschemes.solvers.elements.sampling import at_centres as centre_values
+from refschemes.solvers.factors import factorise, root
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +43,11 @@ class MituschProblem(NetworkProblem):
 
 
 def heat_loss(problem: MituschProblem, bench: Workbench) -> Loss:
-    model = Diffusion(simplex_mesh(problem.points, problem.cells), problem.boundary, degree=0)
-    inside, centres, steps = model.interior, problem.points[problem.cells].mean(axis=1), len(problem.data) - 1
-    M, loads = model.mass[inside][:, inside] / problem.step, (problem.source @ model.mass)[1:, inside]
-    at_centres, norm = values(model.states)[:, inside], root(problem.step * model.mass)
+    V, A = lagrange_elements(problem.points, problem.cells, 1, 0)
+    model, mass_matrix = Operator(diffusion, V, problem.boundary, A), mass.assemble(V).tocsr()
+    inside, centres, steps = model.free, problem.points[problem.cells].mean(axis=1), len(problem.data) - 1
+    M, loads = mass_matrix[inside][:, inside] / problem.step, (problem.source @ mass_matrix)[1:, inside]
+    at_centres, norm = centre_values(V)[:, inside], root(problem.step * mass_matrix)
     interior_norm, u_axis = norm[:, inside], centres.shape[1] + 1
 
     def arguments(n: int, u: Array) -> Array:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from skfem.models import mass
 
-from refschemes.fem.forward import Diffusion
 from refschemes.fem.identification import ObservedState, check_box
-from refschemes.fem.mesh import simplex_mesh
-from refschemes.fem.sampling import root
+from refschemes.fem.tikhonov import diffusion
 from refschemes.fields import integer, real, require
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Coupled, Loss
@@ -18,6 +17,8 @@ from refschemes.neural.quadrature import cell_means
 from refschemes.neural.solution import NetworkCoefficient, SmoothCoefficient, solution_of, values_after_training
 from refschemes.neural.start import Workbench
 from refschemes.neural.trainer import train
+from refschemes.solvers.elements import Operator, lagrange_elements
+from refschemes.solvers.factors import root
 
 MOST_NODES = 2_000_000
 
@@ -59,11 +60,12 @@ class HybridProblem(BergNystromProblem):
 def hybrid_loss(
     problem: BergNystromProblem, bench: Workbench, gamma: float = 0, lower: float = -np.inf, upper: float = np.inf
 ) -> Loss:
-    model = Diffusion(simplex_mesh(problem.points, problem.cells), problem.boundary, degree=0)
-    load, norm = model.restrict(model.mass @ problem.source), root(model.mass / 2)
+    V, A = lagrange_elements(problem.points, problem.cells, 1, 0)
+    model, M = Operator(diffusion, V, problem.boundary, A), mass.assemble(V)
+    load, norm = model.restrict(M @ problem.source), root(M / 2)
     nodes, means = cell_means(problem.points, problem.cells, problem.subdivisions)
-    X, w = bench.tensor(nodes), bench.root(gamma / 2 * model.states.dx.ravel() @ means)
-    a_theta, interior_norm = bench.network(nodes, problem.hidden, value=problem.start), norm[:, model.interior]
+    X, w = bench.tensor(nodes), bench.root(gamma / 2 * V.dx.sum(axis=1) @ means)
+    a_theta, interior_norm = bench.network(nodes, problem.hidden, value=problem.start), norm[:, model.free]
 
     def residuals() -> Iterator[Tensor | Coupled]:
         a = a_theta(X, order=1 if gamma else 0)

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from skfem.models import mass
 
-from refschemes.fem.forward import Diffusion
 from refschemes.fem.identification import ObservedState
-from refschemes.fem.mesh import simplex_mesh
-from refschemes.fem.sampling import dual_root, root
+from refschemes.fem.tikhonov import diffusion
 from refschemes.fields import Array, real
 from refschemes.neural.loss import Coupled, Loss
 from refschemes.neural.problem import NetworkProblem
 from refschemes.neural.solution import NetworkCoefficient, values_after_training
 from refschemes.neural.start import Workbench
+from refschemes.solvers.elements import Operator, linear_elements
+from refschemes.solvers.factors import dual_root, root
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +35,18 @@ class BadiaMartinSolution(NetworkCoefficient):
 
 
 def interpolated_loss(problem: BadiaMartinProblem, bench: Workbench) -> Loss:
-    model = Diffusion(simplex_mesh(problem.points, problem.cells), problem.boundary)
-    load, norm = model.restrict(model.mass @ problem.source), root(model.mass)
+    V = linear_elements(problem.points, problem.cells)
+    model, M = Operator(diffusion, V, problem.boundary), mass.assemble(V)
+    load, norm = model.restrict(M @ problem.source), root(M)
     dual, weight = dual_root(model.stiffness(np.ones(len(problem.points)))), problem.gamma**0.5
-    nodes, interior = bench.tensor(problem.points), bench.tensor(problem.points[model.interior])
+    nodes, interior = bench.tensor(problem.points), bench.tensor(problem.points[model.free])
     a_theta = bench.network(problem.points, problem.hidden, value=problem.start)
     u_kappa = bench.network(problem.points, problem.hidden, like=problem.data)
 
     def residuals() -> Iterator[Coupled]:
         values = a_theta(nodes).value, u_kappa(interior).value
         a, u = (nodal.numpy(force=True) for nodal in values)
-        yield Coupled(norm @ (model.extend(u) - problem.data), values[1:], lambda du: norm[:, model.interior] @ du)
+        yield Coupled(norm @ (model.extend(u) - problem.data), values[1:], lambda du: norm[:, model.free] @ du)
         yield Coupled(
             weight * dual(model.apply(a, u) - load),
             values,

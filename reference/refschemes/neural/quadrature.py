@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from refschemes.fem.mesh import MESH_TYPES
 from refschemes.fields import Array, Indices
+from refschemes.solvers.elements.mesh import MESH_TYPES
 
 
 def subdivide(d: int, n: int) -> tuple[Array, Indices]:

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 from sympy import Rational
 
-from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, altered_problem, swapped
+from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, altered_problem, edited
 from ratecheck.instances.diffusion_problems import OBLIQUE, WAVE_2D
 from ratecheck.instances.manufactured import DiffusionSolution, x, y
 from ratecheck.papers.fem import mutants as bugs
-from refschemes.fem import RichterProblem, upwind
+from refschemes.fem import RichterProblem
 from refschemes.fields import Array
 
 COVERS = ["survey/(3.20)"]
@@ -20,19 +19,10 @@ CROSS_FLOW = DiffusionSolution(WAVE_2D + x * y, OBLIQUE.u.expression, dim=2)
 SPRING = DiffusionSolution(WAVE_2D + x * y, ((x - HALF) ** 2 + (y - HALF) ** 2) / 2 + x**3 / 20, dim=2)
 CONDITION = Premise("(3.20) holds with the infimum above 1/2", lambda table: table["(3.20)"].min() > 1 / 2)
 
-
-def half_curvature(u: Array, h: float, central: Any = upwind.differences) -> tuple[Array, Array]:
-    speeds, curvatures = central(u, h)
-    return speeds, curvatures / 2
-
-
-def forward_differences(u: Array, h: float, central: Any = upwind.differences) -> tuple[Array, Array]:
-    speeds, curvatures = central(u, h)
-    return speeds + curvatures[:2] / 2, curvatures
-
-
-HALF_LAPLACIAN = swapped("half the Laplacian", upwind, differences=half_curvature)
-FORWARD = swapped("forward differences of u", upwind, differences=forward_differences)
+HALF_LAPLACIAN = edited("half the Laplacian", {"gradient / h, laplacian,": "gradient / h, laplacian / 2,"})
+FORWARD = edited(
+    "forward differences of u", {"[east - west, north - south]) / (2 * h)": "[east - middle, north - middle]) / h"}
+)
 STEP_OFF = altered_problem("step taken as 1/(n+1)", lambda problem: {"step": problem.step / (1 + problem.step)})
 
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-import skfem
-from scipy.spatial import KDTree
+from skfem.models import mass
 
 from refschemes.fem.flux import check_balance
-from refschemes.fem.forward import Diffusion
-from refschemes.fem.identification import CoefficientSolution, check_box, identify
-from refschemes.fem.least_squares import OutputLeastSquares
-from refschemes.fem.mesh import check_mesh, simplex_mesh
+from refschemes.fem.identification import CoefficientSolution, check_box, minimiser
+from refschemes.fem.tikhonov import diffusion
 from refschemes.fields import Array, Indices, Record, integer, real, require
+from refschemes.solvers.elements import MeanFreeState, check_mesh, lagrange_elements
+from refschemes.solvers.elements.mesh import node_numbers
+from refschemes.solvers.gauss_newton import Misfit
 
 MOST_STATE_NODES = 150_000
 
@@ -46,18 +46,11 @@ class FalkProblem(Record):
 
 
 def falk(problem: FalkProblem) -> CoefficientSolution:
-    model = Diffusion(simplex_mesh(problem.points, problem.cells), None, problem.degree, problem.degree + 1)
-    given = np.argsort(numbering(model.states, problem.state_nodes, "state_nodes"))
-    nodes = numbering(model.coefficients, problem.coefficient_nodes, "coefficient_nodes")
-    objective = OutputLeastSquares(model, problem.load[given], problem.data[given], gamma=0)
-    return identify(objective, problem.lower, problem.upper, problem.start, nodes)
-
-
-def numbering(basis: skfem.Basis, nodes: Array, name: str) -> Indices:
-    """scikit-fem's number for each of the user's nodes."""
-    require(len(nodes) == basis.N, f"`{name}` has {len(nodes)} nodes, but this mesh and degree have {basis.N}")
-    distances, numbers = KDTree(basis.doflocs.T).query(nodes, k=2)
-    astray = np.flatnonzero(distances[:, 0] > distances[:, 1] / 100)
-    require(not astray.size, f"`{name}` {astray[:5].tolist()} are no Lagrange nodes of this mesh")
-    require(len(np.unique(numbers[:, 0])) == basis.N, f"`{name}` holds a node twice")
-    return numbers[:, 0]
+    r = problem.degree
+    A, V = lagrange_elements(problem.points, problem.cells, r, r + 1)
+    given = np.argsort(node_numbers(V, problem.state_nodes, "state_nodes"))
+    wanted = node_numbers(A, problem.coefficient_nodes, "coefficient_nodes")
+    M = mass.assemble(V)
+    u = MeanFreeState(diffusion, V, problem.load[given], coefficients=A)  # (3.6)
+    J = Misfit(u, problem.data[given], norm=M)  # (3.5)
+    return minimiser(J, problem, order=wanted)

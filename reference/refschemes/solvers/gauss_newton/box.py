@@ -8,6 +8,8 @@ import numpy as np
 from refschemes.fields import Array
 
 NEARLY = 0.995  # of the way to a bound
+TOUCHING = 1e-11  # a relative distance from a bound
+FASTEST_FALL = 0.01  # of the duality gap in one step
 INWARD = np.array([[1.0], [-1.0]])  # row 0 is the lower bound, row 1 the upper
 
 
@@ -55,12 +57,16 @@ class Box:
         if self.weight:
             dual_length = _fraction_keeping_positive(self.multiplier, dual_step)
             self.multiplier = self.multiplier + dual_length * dual_step
-            centring = max((1 - min(length, dual_length)) ** 2, 0.01)
+            centring = max((1 - min(length, dual_length)) ** 2, FASTEST_FALL)
             self.weight = min(self.weight, max(centring * self.gap, least_gap) / self.slack.size)
 
-    def clip(self, a: Array, snap: float = 0) -> Array:
-        """Into the box, and onto a bound from within the relative distance `snap`."""
-        return np.select([a < self.lower * (1 + snap), a > self.upper * (1 - snap)], [self.lower, self.upper], a)
+    def clip(self, a: Array) -> Array:
+        return np.clip(a, self.lower, self.upper)
+
+    def snap(self, a: Array) -> Array:
+        """With the nodes that all but touch a bound set onto it."""
+        touching = [a < self.lower * (1 + TOUCHING), a > self.upper * (1 - TOUCHING)]
+        return np.select(touching, [self.lower, self.upper], a)
 
 
 def _fraction_keeping_positive(values: Array, step: Array) -> float:

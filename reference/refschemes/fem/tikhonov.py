@@ -1,12 +1,16 @@
 """The Jin-Zhou scheme (3.16)-(3.17): output least squares with an H1 seminorm penalty."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from refschemes.fem.forward import Diffusion
-from refschemes.fem.identification import CoefficientSolution, ObservedState, check_box, identify
-from refschemes.fem.least_squares import OutputLeastSquares
-from refschemes.fem.mesh import simplex_mesh
+from skfem import TrilinearForm
+from skfem.helpers import dot, grad
+from skfem.models import laplace, mass
+
+from refschemes.fem.identification import CoefficientSolution, ObservedState, check_box, minimiser
 from refschemes.fields import real, require
+from refschemes.solvers.elements import State, linear_elements
+from refschemes.solvers.gauss_newton import Misfit, Objective, Penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,18 @@ class TikhonovProblem(ObservedState):
         check_box(self.lower, self.upper, self.start)
 
 
+@TrilinearForm
+def diffusion(u: Any, v: Any, a: Any, _: Any) -> Any:
+    return a * dot(grad(u), grad(v))  # (3.17)
+
+
+def objective(problem: TikhonovProblem) -> Objective:
+    V = linear_elements(problem.points, problem.cells)
+    M, L = mass.assemble(V), laplace.assemble(V)
+    u = State(diffusion, V, load=M @ problem.source, zero_at=problem.boundary)  # (3.17)
+    return Misfit(u, problem.data, norm=M) + Penalty(problem.gamma * L)  # (3.16)
+
+
 def tikhonov(problem: TikhonovProblem, tolerance: float | None = None) -> CoefficientSolution:
     """A local minimiser, or NotConvergedError. The last step promises under `tolerance` of J, by default 1e-11.
 
@@ -38,6 +54,4 @@ def tikhonov(problem: TikhonovProblem, tolerance: float | None = None) -> Coeffi
     >>> set(tikhonov(problem).coefficient.round(6).tolist())
     {3.0}
     """
-    model = Diffusion(simplex_mesh(problem.points, problem.cells), problem.boundary)
-    objective = OutputLeastSquares(model, model.mass @ problem.source, problem.data, problem.gamma)
-    return identify(objective, problem.lower, problem.upper, problem.start, tolerance=tolerance)
+    return minimiser(objective(problem), problem, tolerance)

@@ -1,0 +1,1 @@
+"""How classes of problems are solved fast. Nothing here knows a scheme."""
