@@ -15,12 +15,11 @@ Indices = NDArray[np.intp]
 
 
 def real_array(name: str, value: Any) -> Array:
-    """A copy."""
     refuse_masked(name, value)
     try:
         if np.iscomplexobj(value):
             raise TypeError
-        return np.array(value, dtype=float, order="C")
+        return np.asarray(value, dtype=float)
     except (TypeError, ValueError, OverflowError):
         message = f"`{name}` must be a rectangular array of real numbers, not {reprlib.repr(value)}"
         raise InvalidProblemError(message) from None

@@ -15,6 +15,10 @@ class NotConvergedError(RuntimeError):
         self.last = last
 
 
+class DivergedError(NotConvergedError):
+    """The scheme's equations were solved, but its own instability ruined their solution, which is `last`."""
+
+
 class MissingExtraError(ImportError):
     """An optional library is not installed. The message gives the command that installs it."""
 

@@ -37,7 +37,7 @@ class Record:
     """Copies its fields into arrays and scalars of the declared kind, or names the one that does not fit."""
 
     def __post_init__(self) -> None:
-        arrays = {declared: real_array(declared.name, getattr(self, declared.name)) for declared in self._given()}
+        arrays = {each: real_array(each.name, getattr(self, each.name)).copy() for each in self._given()}
         lengths: dict[str, int] = {}
         owners: dict[str, str] = {}  # the field that fixed each length
 

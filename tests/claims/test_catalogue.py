@@ -56,6 +56,14 @@ def test_a_reference_that_stops_early_is_not_certified(monkeypatch):
     assert MutantLabs(0, 1).evaluate(claim, mutants.LINEAR_GAMMA)["verdict"] == "inconclusive"
 
 
+def test_a_gradient_of_zero_is_bounded():
+    def constant(problem, _):
+        return {"coefficient": np.full(len(problem.points), problem.start)}
+
+    claim = load_claims()["fem.tikhonov.1d.white_noise.gradient_bound"]
+    assert evaluate(claim, Lab(constant, ladder=4))["verdict"] == "pass"
+
+
 def test_an_unmet_premise_never_passes():
     on_the_square = load_claims()["fem.tikhonov.2d.white_noise.coefficient_error"]
     entry = evaluate(replace(on_the_square, premises=[positivity(0)]), Lab(ladder=4))

@@ -30,6 +30,10 @@ def test_own_claim(cli, claims_in, old, new, expected):
     assert verdicts(claims_in()) == expected
 
 
+def test_the_solver_identifies_a_potential():
+    assert runpy.run_path(str(EXAMPLES / "potential.py"))["error"] < 0.02  # the best constant has 0.12
+
+
 @pytest.mark.outside_code
 @pytest.mark.parametrize(
     ("old", "new"),

@@ -50,6 +50,13 @@ def test_mean_and_variance_of_a_lognormal_of_any_shape():
     np.testing.assert_allclose(surrogate([1, 1, -1]), np.ones((2, 3)), rtol=1e-6)
 
 
+def test_complex_values_keep_their_imaginary_part():
+    grid = SparseGrid(least_sigma([2], 30))
+    surrogate = grid.interpolate(np.exp(1j * grid.points[:, 0]))
+    assert surrogate([0.5]) == pytest.approx(np.exp(0.5j))
+    assert surrogate.variance == pytest.approx(1 - np.exp(-1))
+
+
 def test_the_highest_degree_is_still_accurate():
     grid = SparseGrid(least_sigma([2], 301))
     assert grid.interpolate(np.cos(grid.points[:, 0])).mean == pytest.approx(np.exp(-0.5), abs=1e-12)
@@ -67,6 +74,8 @@ def test_the_highest_degree_is_still_accurate():
         (lambda: IndexSet.from_array(np.array([[0, 0], [1, 1]])), "not downward closed"),
         (lambda: SparseGrid(least_sigma([2], 3)).interpolate([1, 2]), "3 points"),
         (lambda: SparseGrid(least_sigma([2], 3)).interpolate([1, np.nan, 2]), r"points \[1\] hold NaN"),
+        (lambda: SparseGrid(least_sigma([2], 2)).interpolate(np.ma.masked_equal([1, 2], 2)), "masked"),
+        (lambda: SparseGrid(least_sigma([2], 2)).interpolate([1, 2])([1j]), "real numbers"),
         (lambda: SparseGrid(least_sigma([2, 2], 3)).interpolate(np.ones(5))([1]), "needs 2 coordinates"),
         (lambda: collocation_surrogate(SurrogateProblem([0, 1], [-0.7, 0.7], [1, 2], [0])), "not those of"),
     ],

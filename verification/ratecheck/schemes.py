@@ -9,7 +9,7 @@ import numpy as np
 
 from ratecheck.errors import ImplementationError, InputError, RefutedError, suggestion
 from refschemes.arrays import expected_shape, real_array, with_axes
-from refschemes.errors import InvalidProblemError
+from refschemes.errors import DivergedError, InvalidProblemError
 from refschemes.fields import Array, Record
 
 Implementation = Callable[[Any], Any]
@@ -86,6 +86,14 @@ FAMILIES = {
     "relu": ("product_network",),
 }
 SCHEMES = {name: Scheme(name, f"refschemes.{family}:{name}") for family, names in FAMILIES.items() for name in names}
+
+
+def even_if_diverged(implementation: Implementation, problem: Record) -> Any:
+    """Some claims are about divergence, so the checker wants the answer that a user is spared."""
+    try:
+        return implementation(problem)
+    except DivergedError as refusal:
+        return refusal.last
 
 
 def find_scheme(name: str) -> Scheme:

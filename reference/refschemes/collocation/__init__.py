@@ -1,22 +1,12 @@
 """Sparse Hermite collocation for lognormal diffusion, and ReLU networks that follow it (arXiv 2111.05504)."""
 
-from refschemes.collocation.expansion import Expansion
-from refschemes.collocation.index_sets import IndexSet, below_threshold, least_sigma
-from refschemes.collocation.interpolation_schemes import (
-    PointsProblem,
-    SurrogateProblem,
-    collocation_points,
-    collocation_surrogate,
-)
+from refschemes.collocation.collocation_network import CollocationNetwork, NetworkProblem, collocation_network
+from refschemes.collocation.collocation_points import PointsProblem, below_threshold, collocation_points, least_sigma
+from refschemes.collocation.collocation_surrogate import SparseGrid, SurrogateProblem, collocation_surrogate
 from refschemes.collocation.lognormal import LognormalInterval, LognormalSquare
-from refschemes.collocation.network_schemes import (
-    CollocationNetwork,
-    MonomialProblem,
-    NetworkProblem,
-    collocation_network,
-    monomial_network,
-)
-from refschemes.collocation.sparse_grid import SparseGrid
+from refschemes.collocation.monomial_network import MonomialProblem, monomial_network
+from refschemes.solvers.polynomials.expansion import Expansion
+from refschemes.solvers.polynomials.index_sets import IndexSet
 
 __all__ = [
     "CollocationNetwork",

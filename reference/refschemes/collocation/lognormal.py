@@ -7,14 +7,23 @@ from collections.abc import Callable
 
 import numpy as np
 import skfem
+from scipy import sparse
 from skfem.models import unit_load
 
+from refschemes.arrays import real_array
 from refschemes.fem.tikhonov import diffusion
-from refschemes.fields import Array
+from refschemes.fields import Array, require
 from refschemes.solvers.elements import State
 from refschemes.solvers.elements.sampling import cell_gradients
 
 Modes = Callable[[Array], Array]  # points (d x X) -> psi_j there (J x X)
+
+
+def log_coefficient(y: Array, psi: Array) -> Array:
+    """Variables beyond those given are 0."""
+    y = y if sparse.issparse(y) else np.atleast_2d(real_array("y", y))
+    require(y.ndim == 2 and y.shape[1] <= len(psi), f"`y` has shape {y.shape}, but there are {len(psi)} modes")
+    return y @ psi[: y.shape[1]]
 
 
 class LognormalInterval:
@@ -25,7 +34,7 @@ class LognormalInterval:
         self.psi = psi(self.x[None])
 
     def __call__(self, y: Array) -> Array:
-        inverse = np.exp(-(y @ self.psi[: y.shape[1]]))
+        inverse = np.exp(-log_coefficient(y, self.psi))
         centre = inverse @ self.x / inverse.sum(axis=1)
         return inverse * (centre[:, None] - self.x) / np.sqrt(len(self.x))
 
@@ -43,6 +52,6 @@ class LognormalSquare:
         self.root_of_area = np.sqrt(np.tile(V.dx.sum(axis=1), 2))
 
     def __call__(self, y: Array) -> Array:
-        coefficients = np.exp(y @ self.psi[: y.shape[1]])
+        coefficients = np.exp(log_coefficient(y, self.psi))
         states = (self.state.solver(a)(self.state.load, refined=False) for a in coefficients)
         return np.array([self.root_of_area * (self.gradient @ u) for u in states])

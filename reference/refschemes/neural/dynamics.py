@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from refschemes.fields import Array, Record, real, require
-from refschemes.multistep.discovery import MultistepProblem, start_up
+from refschemes.multistep.multistep import MultistepProblem, start_up
 from refschemes.neural.backend import Tensor
 from refschemes.neural.loss import Loss
 from refschemes.neural.network import Network

@@ -1,31 +1,7 @@
 """ReLU networks with explicit sparse weights and skip connections."""
 
-from refschemes.relu.arithmetic import (
-    ProductProblem,
-    cut_offs,
-    excess,
-    gate,
-    multiply,
-    multiply_all,
-    product_network,
-    teeth_for,
-)
-from refschemes.relu.circuit import Circuit, Signal
-from refschemes.relu.network import Network
 from refschemes.relu.operations import concatenate, parallelise
+from refschemes.relu.product_network import ProductProblem, product_network
+from refschemes.solvers.circuits.network import Network
 
-__all__ = [
-    "Circuit",
-    "Network",
-    "ProductProblem",
-    "Signal",
-    "concatenate",
-    "cut_offs",
-    "excess",
-    "gate",
-    "multiply",
-    "multiply_all",
-    "parallelise",
-    "product_network",
-    "teeth_for",
-]
+__all__ = ["Network", "ProductProblem", "concatenate", "parallelise", "product_network"]

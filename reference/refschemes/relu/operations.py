@@ -5,8 +5,8 @@ from functools import reduce
 from operator import add
 
 from refschemes.fields import require
-from refschemes.relu.circuit import Circuit
-from refschemes.relu.network import Network
+from refschemes.solvers.circuits.circuit import Circuit
+from refschemes.solvers.circuits.network import Network
 
 
 def parallelise(networks: Sequence[Network], factors: Sequence[float]) -> Network:

@@ -14,7 +14,7 @@ from ratecheck.claims import training
 from ratecheck.claims.diagnosis import Note, Notes
 from ratecheck.errors import ClaimEndedError, ImplementationError, RefutedError
 from ratecheck.problem_id import Ladder, ProblemId, digest
-from ratecheck.schemes import Implementation, find_scheme
+from ratecheck.schemes import Implementation, even_if_diverged, find_scheme
 from refschemes.errors import MissingExtraError, NotConvergedError
 from refschemes.fields import Array, Record
 
@@ -22,7 +22,7 @@ Solver = Callable[[Any, str], Any]  # (problem, problem_id) -> solution
 
 
 def calling(implementation: Implementation) -> Solver:
-    return lambda problem, _: implementation(problem)
+    return lambda problem, _: even_if_diverged(implementation, problem)
 
 
 @dataclass(frozen=True, eq=False)

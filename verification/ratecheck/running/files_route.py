@@ -12,7 +12,7 @@ from ratecheck.errors import ImplementationError, InputError, UndecidedError
 from ratecheck.problem_id import Ladder, ProblemId
 from ratecheck.results import read_json
 from ratecheck.running.protocol import write_problem
-from ratecheck.schemes import Scheme
+from ratecheck.schemes import Scheme, even_if_diverged
 from refschemes.fields import Record
 
 
@@ -24,7 +24,7 @@ def posed_problems(scheme: Scheme, seed: int, ladder: Ladder) -> dict[str, Recor
         problems[problem_id] = problem
         if lab.latest and lab.latest.trained:  # such a trial poses one problem, so nothing need be trained
             raise UndecidedError
-        return scheme.reference(problem)
+        return even_if_diverged(scheme.reference, problem)
 
     lab, claims = Lab(recording, seed, ladder), claims_of(scheme.name, ladder)
     trained = {claim.id: claim.study for claim in claims if isinstance(claim, StudyClaim) and claim.study.trained}

@@ -8,7 +8,7 @@ from typing import Any
 
 from ratecheck.errors import ImplementationError, InputError, suggestion
 from ratecheck.running.processes import Worker
-from ratecheck.schemes import Implementation, Scheme, find_scheme
+from ratecheck.schemes import Implementation, Scheme, even_if_diverged, find_scheme
 from refschemes.fields import Record
 
 IMPORT_SECONDS = 120
@@ -60,4 +60,4 @@ def _prepare(scheme: str, location: str) -> None:
 
 def _solve(scheme: str, location: str, problem: Record) -> dict[str, Any]:
     # Only plain arrays go back, so that no class of the user's is ever loaded in the checker.
-    return find_scheme(scheme).solution_arrays(_function(location)(problem))
+    return find_scheme(scheme).solution_arrays(even_if_diverged(_function(location), problem))

@@ -12,8 +12,9 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
 from ratecheck.claims import BoundClaim, RateClaim, Study, Trial, restated
-from ratecheck.papers.collocation.mutants import GAUSS_NODES, equispaced
+from ratecheck.papers.collocation.mutants import equispaced
 from refschemes.fields import Array
+from refschemes.solvers.polynomials.hermite import nodes as gauss_nodes
 
 Nodes = Callable[[int], Array]
 
@@ -47,10 +48,10 @@ def growth(trial: Trial, m: int, central: bool) -> dict[str, float]:
         function = log_lebesgue(x, 1 / 4)
         return float(np.exp(function(x[len(x) // 2 + 1] / 2) if central else outer_peak(x, function)))
 
-    return {"m": m, "1 / increase": 1 / (peak(GAUSS_NODES(2 * m)) - peak(GAUSS_NODES(m)))}
+    return {"m": m, "1 / increase": 1 / (peak(gauss_nodes(2 * m)) - peak(gauss_nodes(m)))}
 
 
-def scan(nodes: Nodes = GAUSS_NODES, decay: float = 1 / 4, finest: int = 10) -> Study:
+def scan(nodes: Nodes = gauss_nodes, decay: float = 1 / 4, finest: int = 10) -> Study:
     measured, levels = partial(constant, nodes=nodes, decay=decay), [2**k for k in range(finest + 1)]
     return Study(
         "collocation.lebesgue.bound", measured, levels, "m = 1, 2, 4, ..., 1024; every gap, and the outer peak"
@@ -73,8 +74,8 @@ CLAIMS = [
         quantity="constant over (m+1)^(1/6)",
         limit=1.76,
         mutants=[
-            restated("physicists' nodes", study=scan(lambda m: GAUSS_NODES(m) / np.sqrt(2), finest=6)),
-            restated("equispaced nodes", study=scan(lambda m: equispaced(m, GAUSS_NODES(m)[-1]), finest=6)),
+            restated("physicists' nodes", study=scan(lambda m: gauss_nodes(m) / np.sqrt(2), finest=6)),
+            restated("equispaced nodes", study=scan(lambda m: equispaced(m, gauss_nodes(m)[-1]), finest=6)),
             restated("the weight g for its square root", study=scan(decay=1 / 2, finest=6)),
         ],
     ),

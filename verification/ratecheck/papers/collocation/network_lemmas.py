@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies
 
-from ratecheck.claims import PropertyClaim, Trial, altered_problem, altered_solution, restated, swapped
+from ratecheck.claims import PropertyClaim, Trial, altered_problem, altered_solution, edited, restated
 from ratecheck.instances.networks import depth, evaluate, size
 from refschemes.fields import Array
-from refschemes.relu import Network, ProductProblem, arithmetic, concatenate, parallelise
+from refschemes.relu import Network, ProductProblem, concatenate, parallelise
 
 HIDDEN = strategies.lists(strategies.integers(1, 4), min_size=1, max_size=3)
 FACTORS: list[Callable[[Array], Array]] = [
@@ -132,11 +132,9 @@ def operation_claims(name: str, measure: Callable[..., Measured], statements: di
 
 
 FEWER_TEETH = altered_problem("two teeth too few", lambda problem: {"tolerance": min(32 * problem.tolerance, 0.25)})
-MORE_TEETH = swapped(
-    "two teeth per bit", arithmetic, teeth_for=lambda tolerance: 2 * np.ceil(-np.log2(tolerance)).astype(int)
-)
+MORE_TEETH = edited("two teeth per bit", {"np.ceil(-np.log2(tolerance) / 2) - 1": "2 * np.ceil(-np.log2(tolerance))"})
 OFFSET = altered_solution("zeros only up to rounding", lambda _, n: {"biases": np.r_[n.biases[:-1], 1e-17]})
-NO_SHRINK = swapped("phi_1 not cut off", arithmetic, gate=lambda circuit, z, shrink: circuit.identity(z))
+NO_SHRINK = edited("phi_1 not cut off", {"gate(circuit, x, 2 * outside)": "circuit.identity(x)"})
 
 
 def product_claims(

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ratecheck.claims import altered_problem, altered_solution, swapped
+from ratecheck.claims import altered_problem, altered_solution, edited
 from refschemes.fields import Array
-from refschemes.multistep import MultistepProblem, discovery
+from refschemes.multistep import MultistepProblem
 
 
 def central_differences(problem: MultistepProblem, solution: Any) -> dict[str, Array]:
@@ -18,7 +18,7 @@ def one_step_late(problem: MultistepProblem, solution: Any) -> dict[str, Array]:
 
 
 LOW_START_UP = altered_problem("start-up one order too low", lambda problem: {"order": max(problem.order - 1, 1)})
-ZERO_START_UP = swapped("start-up from zero", discovery, start_up=lambda y, h, order, count: 0 * y[:count])
+ZERO_START_UP = edited("start-up from zero", {"gamma @ y[n : n + p + 1] / h": "0 * y[n]"})
 WRONG_STEP = altered_problem(
     "step taken as T/(N+1)", lambda problem: {"step": problem.step * (1 - 1 / len(problem.states))}
 )

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from refschemes.fields import Array
-from refschemes.relu.network import Network
+from refschemes.solvers.circuits.network import Network
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Signal:
         return -self + other
 
     def mapped(self, matrix: Any) -> "Signal":
-        return Signal(sparse.csr_array(matrix) @ self.weights, matrix @ self.bias)
+        matrix = sparse.csr_array(matrix)
+        return Signal(matrix @ self.weights, matrix @ self.bias)
 
     def sum(self) -> "Signal":
         return self.mapped(np.ones((1, len(self))))
@@ -77,7 +78,8 @@ class Circuit:
     def relu(self, signal: Signal, where: Any = True) -> Signal:
         """Entries outside `where` get no neuron, and are 0."""
         made = np.broadcast_to(where, len(signal))
-        feed, before = signal if made.all() else signal[np.flatnonzero(made)], len(self.layer)
+        feed = signal if made.all() else signal[np.flatnonzero(made)]
+        before = len(self.layer)
         reads, layer = feed.weights.data != 0, np.ones(len(feed), dtype=int)
         rows = np.repeat(np.arange(len(feed)), np.diff(feed.weights.indptr))
         np.maximum.at(layer, rows[reads], self.layer[feed.weights.indices[reads]] + 1)
@@ -98,10 +100,8 @@ class Circuit:
         return _affine(x, *last[1:])
 
     def network(self, outputs: Signal) -> Network:
-        layer, feeds = (
-            np.r_[self.layer, np.full(len(outputs), self.layer.max() + 1)],
-            Signal.stack([*self.feeds, outputs]),
-        )
+        layer = np.r_[self.layer, np.full(len(outputs), self.layer.max() + 1)]
+        feeds = Signal.stack([*self.feeds, outputs])
         order, entries = np.argsort(layer, kind="stable"), feeds.weights.tocoo()
         entries.eliminate_zeros()
         number = np.argsort(order)

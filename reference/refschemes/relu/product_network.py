@@ -1,14 +1,50 @@
-"""Products and cut-offs from ReLUs. Their zeros are exact in floating point too."""
+"""The product network: products and cut-offs from ReLUs. Their zeros are exact in floating point too."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from refschemes.fields import Array, Indices, Record, integer, real, require
-from refschemes.relu.circuit import Circuit, Signal
-from refschemes.relu.network import Network
+from refschemes.solvers.circuits.circuit import Circuit, Signal
+from refschemes.solvers.circuits.network import Network
 
 MOST_FACTORS = 256
+FINEST, COARSEST = 1e-13, 0.25  # tolerances
+PLAIN = 2  # the kind of a factor without a cut-off
+
+
+@dataclass(frozen=True, eq=False)
+class ProductProblem(Record):
+    """Build a ReLU network within `tolerance` of a product of d factors, which is exactly 0 if a factor is.
+
+    Factor j is x_j itself on [-1, 1], or a cut-off of x_j on the whole line: phi_0 and phi_1 are 1 and x on [-1, 1], 0
+    outside [-2, 2], and linear in between. With b = log2(d / tolerance), the size must be at most d (6 b + 40) and the
+    depth at most ceil(log2 d) (b + 6) + 3.
+    """
+
+    kinds: Indices = integer("for each factor, 0 for phi_0, 1 for phi_1, or 2 for x itself", "d")
+    tolerance: float = real("on the largest error; 1e-13 to 1/4")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(1 <= len(self.kinds) <= MOST_FACTORS, f"`kinds` needs 1 to {MOST_FACTORS} entries")
+        require(np.isin(self.kinds, [0, 1, 2]).all(), "`kinds` may hold only 0, 1 and 2")
+        require(FINEST <= self.tolerance <= COARSEST, f"`tolerance` must be 1e-13 to 1/4, not {self.tolerance}")
+
+
+def product_network(problem: ProductProblem) -> Network:
+    """
+    >>> product_network(ProductProblem([2, 2, 0], 1e-9))([[0.3, -0.5, 1.5], [0.3, -0.5, 7]]).round(8).tolist()
+    [[-0.075], [0.0]]
+    """
+    d = len(problem.kinds)
+    circuit = Circuit(d)
+    factors = []
+    for j, kind in enumerate(problem.kinds):
+        x = circuit.inputs[[j]]
+        factors.append(x if kind == PLAIN else cut_offs(circuit, x)[kind])
+    teeth = teeth_for(np.array([problem.tolerance / d]))
+    return circuit.network(multiply_all(circuit, factors, teeth))
 
 
 def teeth_for(tolerance: Array) -> Indices:
@@ -27,7 +63,8 @@ def square(circuit: Circuit, z: Signal, teeth: Indices) -> Signal:
 
 def multiply(circuit: Circuit, x: Signal, y: Signal, teeth: Indices) -> Signal:
     """x y on [-1, 1]^2. If either is 0 the two squares are the same number, and are subtracted on their own."""
-    squares, rows = square(circuit, Signal.stack([x + y, x - y]) / 2, np.tile(teeth, 2)), np.arange(len(x))
+    squares = square(circuit, Signal.stack([x + y, x - y]) / 2, np.tile(teeth, 2))
+    rows = np.arange(len(x))
     return circuit.identity(squares[rows] - squares[rows + len(x)])
 
 
@@ -55,34 +92,3 @@ def cut_offs(circuit: Circuit, x: Signal) -> tuple[Signal, Signal]:
     """phi_0 and phi_1: 1 and x on [-1, 1], 0 outside [-2, 2], and linear in between."""
     outside = excess(circuit, x)
     return circuit.relu(1 - outside), gate(circuit, x, 2 * outside)
-
-
-@dataclass(frozen=True, eq=False)
-class ProductProblem(Record):
-    """Build a ReLU network within `tolerance` of a product of d factors, which is exactly 0 if a factor is.
-
-    Factor j is x_j itself on [-1, 1], or a cut-off of x_j on the whole line: phi_0 and phi_1 are 1 and x on [-1, 1], 0
-    outside [-2, 2], and linear in between. With b = log2(d / tolerance), the size must be at most d (6 b + 40) and the
-    depth at most ceil(log2 d) (b + 6) + 3.
-    """
-
-    kinds: Indices = integer("for each factor, 0 for phi_0, 1 for phi_1, or 2 for x itself", "d")
-    tolerance: float = real("on the largest error; 1e-13 to 1/4")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(1 <= len(self.kinds) <= MOST_FACTORS, f"`kinds` needs 1 to {MOST_FACTORS} entries")
-        require(np.isin(self.kinds, [0, 1, 2]).all(), "`kinds` may hold only 0, 1 and 2")
-        require(1e-13 <= self.tolerance <= 0.25, f"`tolerance` must be 1e-13 to 1/4, not {self.tolerance}")
-
-
-def product_network(problem: ProductProblem) -> Network:
-    """
-    >>> product_network(ProductProblem([2, 2, 0], 1e-9))([[0.3, -0.5, 1.5], [0.3, -0.5, 7]]).round(8).tolist()
-    [[-0.075], [0.0]]
-    """
-    d = len(problem.kinds)
-    circuit = Circuit(d)
-    inputs = [circuit.inputs[[j]] for j in range(d)]
-    factors = [x if kind == 2 else cut_offs(circuit, x)[kind] for x, kind in zip(inputs, problem.kinds, strict=True)]
-    return circuit.network(multiply_all(circuit, factors, teeth_for(np.array([problem.tolerance / d]))))

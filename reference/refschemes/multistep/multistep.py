@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.linalg.lapack import dtbtrs
 
-from refschemes.errors import NotConvergedError
+from refschemes.errors import DivergedError, NotConvergedError
 from refschemes.fields import Array, Record, integer, real, require
 from refschemes.multistep.methods import derivative_at_zero
+from refschemes.solvers.recurrence import is_stable, solve_recurrence
 
 HIGHEST_ORDER = 100  # the start-up weights grow as 2^order, so float64 has no digits left long before
+# How far an unstable method may stray from central differences: a share of the largest slope, and some jumps of it.
+SHARE, JUMPS = 0.01, 3
+ROUNDING = 1e-10  # relative to the states, for a component that does not move
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,26 +62,33 @@ def multistep(problem: MultistepProblem) -> MultistepSolution:
     [0.0, 0.5, 1.0, 1.5, 2.0]
     """
     y, h = problem.states, problem.step
-    beta = problem.beta[int(problem.explicit) :]
+    beta = problem.beta[1:] if problem.explicit else problem.beta
     start = start_up(y, h, problem.order, count=len(beta) - 1)
     differences = sliding_window_view(y, len(problem.alpha), axis=0) @ problem.alpha[::-1] / h
-    f = substitute(beta, start, differences)
+    f = solve_recurrence(beta, start, differences)  # (4.13)
+
     if not np.isfinite(f).all():
         raise NotConvergedError("the dynamics overflow: this method is unstable for discovery (Remark 4.2)")
+    if not is_stable(beta):
+        refuse_if_ruined(f, y, h)
     return MultistepSolution(f)
 
 
-def start_up(y: Array, h: float, order: int, count: int) -> Array:
-    """(4.15)"""
-    gamma = np.array(derivative_at_zero(range(order + 1)), dtype=float)
-    return np.array([gamma @ y[n : n + order + 1] / h for n in range(count)]).reshape(count, y.shape[1])
+def start_up(y: Array, h: float, p: int, count: int) -> Array:
+    gamma = np.array(derivative_at_zero(range(p + 1)), dtype=float)
+    f = [gamma @ y[n : n + p + 1] / h for n in range(count)]  # (4.15)
+    return np.reshape(f, (count, y.shape[1]))
 
 
-def substitute(beta: Array, start: Array, differences: Array) -> Array:
-    """Solve (4.13), whose matrix is lower triangular and banded, below identity rows for the start."""
-    count = len(start)
-    bands = np.tile(beta, (count + len(differences), 1)).T  # bands[m, j] is the entry in row j+m, column j
-    for m in range(count):
-        bands[m, : count - m] = m == 0
-    f, _ = dtbtrs(bands, np.vstack([start, differences]), uplo="L")
-    return f
+def refuse_if_ruined(f: Array, y: Array, h: float) -> None:
+    """Central differences amplify nothing, so they show what an unstable method has added, in each component."""
+    slopes = np.diff(y, axis=0) / h
+    allowed = SHARE * np.abs(slopes).max(axis=0) + JUMPS * np.abs(np.diff(slopes, axis=0)).max(axis=0, initial=0)
+    allowed += ROUNDING * np.abs(y).max(axis=0) / h
+    central = np.gradient(y, h, axis=0)[: len(f)]
+    if (ruined := np.argwhere(np.abs(f - central) > allowed)).size:
+        raise DivergedError(
+            f"this method is unstable for discovery (Remark 4.2), and its own errors have grown over the dynamics "
+            f"from state {ruined[0, 0]} on; use BDF, or Adams-Bashforth with at most 6 steps",
+            MultistepSolution(f),
+        )

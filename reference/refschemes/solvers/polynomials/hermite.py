@@ -6,6 +6,8 @@ from scipy.special import roots_hermitenorm
 from refschemes.fields import Array
 
 HIGHEST_DEGREE = 300  # the Gauss weights underflow soon after
+SAMPLES = 4001
+BETWEEN_SAMPLES = 1.01  # room for a peak that the samples miss
 
 
 def next_polynomial(k: int, y: Array, previous: Array, before: Array) -> Array:
@@ -19,6 +21,13 @@ def polynomials(y: Array, degree: int) -> Array:
     for k in range(1, degree + 1):
         rows.append(next_polynomial(k, y, rows[-1], rows[-2]))
     return np.array(rows[1:])
+
+
+def peaks(radius: float, degree: int) -> Array:
+    """Bounds on |H_0|, ..., |H_degree| within the radius."""
+    largest = np.abs(polynomials(np.linspace(0, radius, SAMPLES), degree)).max(axis=1)
+    largest[2:] *= BETWEEN_SAMPLES
+    return largest
 
 
 def nodes(level: int) -> Array:

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from refschemes.arrays import real_array
 from refschemes.fields import Array, Indices, Record, integer, real, require
 
 CHUNK_BYTES = 2**26  # of neuron values at a time
+LEAST_CHUNK = 16  # points
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +43,16 @@ class Network(Record):
     def layers(self) -> list[tuple[slice, sparse.csr_array, Array]]:
         """Each layer's neurons, its weights on all neurons, and its biases."""
         matrix = sparse.csr_array((self.weights, (self.targets, self.sources)), shape=(len(self.biases),) * 2)
-        return [(rows := slice(*ends), matrix[rows], self.biases[rows]) for ends in pairwise(np.cumsum(self.widths))]
+        layers = [slice(*ends) for ends in pairwise(np.cumsum(self.widths))]
+        return [(rows, matrix[rows], self.biases[rows]) for rows in layers]
 
     def __call__(self, x: ArrayLike) -> Array:
         """At one point per row."""
-        x, (*hidden, (_, last, offset)) = np.asarray(x, dtype=float), self.layers()
+        x = real_array("x", x)
+        *hidden, (_, last, offset) = self.layers()
         require(x.shape[1:] == (self.widths[0],), f"each row needs {self.widths[0]} inputs, but the shape is {x.shape}")
-        outputs, chunk = np.empty((len(x), self.widths[-1])), max(CHUNK_BYTES // (8 * len(self.biases)), 16)
+        outputs = np.empty((len(x), self.widths[-1]))
+        chunk = max(CHUNK_BYTES // (x.itemsize * len(self.biases)), LEAST_CHUNK)
         for start in range(0, len(x), chunk):
             values = np.empty((len(self.biases), len(x[start : start + chunk])))
             values[: self.widths[0]] = x[start : start + chunk].T
@@ -58,6 +63,6 @@ class Network(Record):
 
     def to_torch(self) -> Any:
         """A float64 `torch.nn.Module` with the same values. It needs the extra `neural`."""
-        from refschemes.relu.torch_module import SparseNetwork
+        from refschemes.solvers.circuits.torch_module import SparseNetwork
 
         return SparseNetwork(self)

@@ -1,0 +1,1 @@
+"""ReLU networks with explicit sparse weights, and how formulas are wired into them."""

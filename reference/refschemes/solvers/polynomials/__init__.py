@@ -1,0 +1,1 @@
+"""Polynomials in very many variables: index sets, tensor grids and Hermite expansions."""
