@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from ratecheck.catalogue import load_claims
 from ratecheck.cli import main
+from ratecheck.user_files import module_of
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -18,6 +19,8 @@ def cli(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     load_claims.cache_clear()  # a real command starts in a new process
+    module_of.cache_clear()
+    monkeypatch.setattr("ratecheck.schemes._USERS_SCHEMES", {})
     return lambda *words, **options: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False, **options)
 
 

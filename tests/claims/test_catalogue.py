@@ -24,9 +24,9 @@ LABS = MutantLabs(seed=1, ladder="short")
 def test_every_claim_has_mutants_and_a_baseline(claim):
     names, stored = [mutant.name for mutant in claim.mutants], load_baseline()[claim.id]
     assert len(set(names)) == len(names) > 0
-    assert stored["verdict"] == "pass"
-    assert stored["statement"] == claim.statement
-    assert [(m["name"], m["verdict"]) for m in stored["mutants"]] == [(name, "fail") for name in names]
+    assert stored.verdict == "pass"
+    assert stored.statement == claim.statement
+    assert [(m.name, m.verdict) for m in stored.mutants] == [(name, "fail") for name in names]
 
 
 def test_every_result_has_a_claim_that_confirms_it():
@@ -44,16 +44,16 @@ def test_every_result_has_a_claim_that_confirms_it():
 )
 def test_the_short_ladder_catches_every_fault(scheme, mutant):
     claims = [claim for claim in claims_of(scheme) if mutant in claim.mutants]
-    assert any(LABS.evaluate(claim, mutant)["verdict"] == "fail" for claim in claims)
+    assert any(LABS.evaluate(claim, mutant).verdict == "fail" for claim in claims)
 
 
 def test_a_reference_that_stops_early_is_not_certified(monkeypatch):
     monkeypatch.setattr(iteration, "TOLERANCE", 0.5)
     claim = load_claims()["fem.tikhonov.2d.minimiser.uniform_mesh"]
     own = evaluate(claim, Lab(ladder=1))
-    assert own["verdict"] == "fail"
-    assert "not certified" in own["reason"]
-    assert MutantLabs(0, 1).evaluate(claim, mutants.LINEAR_GAMMA)["verdict"] == "inconclusive"
+    assert own.verdict == "fail"
+    assert "not certified" in own.reason
+    assert MutantLabs(0, 1).evaluate(claim, mutants.LINEAR_GAMMA).verdict == "inconclusive"
 
 
 def test_a_gradient_of_zero_is_bounded():
@@ -67,13 +67,13 @@ def test_a_gradient_of_zero_is_bounded():
 def test_an_unmet_premise_never_passes():
     on_the_square = load_claims()["fem.tikhonov.2d.white_noise.coefficient_error"]
     entry = evaluate(replace(on_the_square, premises=[positivity(0)]), Lab(ladder=4))
-    assert entry["verdict"] == "inconclusive"
-    assert "PC(0)" in entry["reason"]
+    assert entry.verdict == "inconclusive"
+    assert "PC(0)" in entry.reason
 
 
 @pytest.mark.parametrize("dim", [1, 2])
 def test_the_noise_spans_three_decades(dim):
-    x = load_baseline()[f"fem.tikhonov.{dim}d.white_noise.coefficient_error"]["x"]
+    x = load_baseline()[f"fem.tikhonov.{dim}d.white_noise.coefficient_error"].x
     assert np.log10(max(x) / min(x)) >= 3
 
 

@@ -39,7 +39,7 @@ def test_a_missed_loss_bound(order, stalled_from, verdict, words):
         }
 
     entry = evaluate(RateClaim(id="a", statement="", study=Study("a", measure, range(6), trained=True), order=2), Lab())
-    assert (entry["verdict"], words in entry["reason"]) == (verdict, True)
+    assert (entry.verdict, words in entry.reason) == (verdict, True)
 
 
 def test_an_untrained_network_is_a_mutant_of_every_trained_claim():
@@ -58,7 +58,7 @@ def test_an_untrained_network_is_a_mutant_of_every_trained_claim():
 def test_derivatives_are_cross_checked(spoil, verdict):
     lab = Lab(calling(lambda problem: spoil(pinn_continuation(problem))), ladder=1)
     entry = evaluate(load_claims()["pinn.continuation.no_global_rate"], lab)
-    assert (entry["verdict"], "is no derivative" in entry["reason"]) == (verdict, verdict == "fail")
+    assert (entry.verdict, "is no derivative" in entry.reason) == (verdict, verdict == "fail")
 
 
 def test_a_short_check_leaves_out_what_adam_cannot_reach():

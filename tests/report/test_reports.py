@@ -9,14 +9,14 @@ import pytest
 
 from ratecheck.catalogue import load_claims
 from ratecheck.environment import shipped_baseline
+from ratecheck.files import read_json
 from ratecheck.report.papers import PAPERS
-from ratecheck.results import read_results
 from ratecheck.schemes import SCHEMES
 
 HOSTILE = (
     '=1+1;@SUM(A1) <script>document.title="x"</script> ]]> \\input{x} $a_b$ | [a](b) \x1b[2J\x00 \' " &amp; 100% #'
 )
-BASELINE = read_results(shipped_baseline())
+BASELINE = read_json(shipped_baseline() / "results.json" if shipped_baseline().is_dir() else shipped_baseline())
 
 
 def hostile_results():
@@ -25,6 +25,10 @@ def hostile_results():
     ]
     text = dict.fromkeys(["statement", "instance", "x_name", "error_name", "quantity", "reproduce"], HOSTILE)
     text |= {"reason": f"{HOSTILE}\n```\n{HOSTILE}", "verdict": "error", "covers": [HOSTILE], "premises": [HOSTILE]}
+    text |= {"cause": HOSTILE, "diagnosis": [HOSTILE], "implied": {HOSTILE: 2}, "unchecked": [HOSTILE]}
+    text |= {"x": [0.5, 0.25], "error": [0.5, 0.1], "problem": HOSTILE, "solution": HOSTILE}
+    text["measurements"] = {"study": HOSTILE, "level": [HOSTILE, "2"], "quantities": {HOSTILE: [1, None]}}
+    text["answers"] = {"name": HOSTILE, "points": [[0, 1]], "truth": [0, 1], "error": [1, 1]}
     text["mutants"] = [{"name": HOSTILE, "verdict": "pass", "reason": HOSTILE}]
     environment = BASELINE["environment"] | {"implementation": HOSTILE}
     return {"format": 1, "environment": environment, "claims": [claim | text for claim in claims]}
@@ -45,7 +49,7 @@ def test_a_users_text_stays_text(rendered):
     prose = [line for line in Path("report.md").read_text().splitlines() if not line.startswith("    ")]
     assert [line for line in prose if "<script" in line or "[a](b)" in line or r" \input" in line] == []
     assert "<script>" in ET.parse("junit.xml").find(".//error").get("message")
-    for name in ("summary.csv", "levels.csv"):
+    for name in ("summary.csv", "levels.csv", "measurements.csv"):
         for separator in ",;":
             cells = [
                 cell for row in csv.reader(Path(name).read_text().splitlines(), delimiter=separator) for cell in row
@@ -53,7 +57,7 @@ def test_a_users_text_stays_text(rendered):
             assert [cell for cell in cells if cell.startswith(("=", "@"))] == []
     tex = [line for line in Path("tables.tex").read_text().splitlines() if not line.startswith("%")]
     assert [line for line in tex if r"\input" in line or " $a" in line or "100%" in line] == []
-    assert "<script>" in "".join(ET.parse(next(Path("plots").iterdir())).getroot().itertext())
+    assert "<script>" in "".join(ET.parse(next(Path("plots").glob("*.svg"))).getroot().itertext())
 
 
 def test_junit_is_green_only_for_a_pass(rendered):
@@ -99,12 +103,16 @@ def test_results_without_the_optional_keys_open(rendered):
     [
         ({"id": "../outside"}, "not a dotted name"),
         ({"covers": None}, "damaged"),
-        ({"x": ["a"], "kind": "rate"}, "damaged"),
+        ({"x": ["a"]}, "got `str` - at `$.claims[0].x[0]`"),
+        ({"x": [1]}, "`error` as long"),
+        ({"verdict": "fine"}, "damaged"),
     ],
 )
-def test_damaged_results_are_refused(rendered, claim, message):
-    result = rendered(BASELINE | {"claims": [BASELINE["claims"][0] | claim]})
-    assert (result.exit_code, message in result.stderr) == (2, True)
+def test_damaged_results_are_refused_by_every_command(cli, rendered, claim, message):
+    rate = next(claim for claim in BASELINE["claims"] if claim["kind"] == "rate")
+    results = [rendered(BASELINE | {"claims": [rate | claim]}), cli("compare", ".", ".")]
+    results += [cli("run", "bdf2", "--baseline", "."), cli("check", "multistep", "--python", "a:b", "--baseline", ".")]
+    assert [(result.exit_code, message in result.stderr) for result in results] == [(2, True)] * 4
 
 
 def test_the_latex_summary_wraps_long_cells_and_each_table_is_named(rendered):

@@ -21,9 +21,9 @@ def talkative(trial, level):
 
 def test_a_failure_has_the_diagnosis_of_its_witness_with_causes_first():
     entry = judged(talkative)
-    assert entry["diagnosis"] == ["gamma is 2 times too large.", "The worst node is 2."]
-    assert entry["implied"] == {"gamma": 2}
-    assert judged(talkative, quantity="excess")["diagnosis"][0] == "The box is ignored."
+    assert entry.diagnosis == ["gamma is 2 times too large.", "The worst node is 2."]
+    assert entry.implied == {"gamma": 2}
+    assert judged(talkative, quantity="excess").diagnosis[0] == "The box is ignored."
 
 
 def test_a_pass_runs_no_postponed_diagnosis_but_says_what_went_unchecked():
@@ -32,8 +32,8 @@ def test_a_pass_runs_no_postponed_diagnosis_but_says_what_went_unchecked():
         return talkative(trial, level)
 
     entry = judged(measure, limit=5)
-    assert "diagnosis" not in entry
-    assert entry["unchecked"] == ["The loss was not returned."]
+    assert entry.diagnosis == []
+    assert entry.unchecked == ["The loss was not returned."]
 
 
 def test_a_claim_that_ends_early_keeps_its_diagnosis_even_if_a_part_of_it_raises():
@@ -43,6 +43,6 @@ def test_a_claim_that_ends_early_keeps_its_diagnosis_even_if_a_part_of_it_raises
         raise RefutedError("No.")
 
     entry = judged(measure)
-    assert entry["verdict"] == "fail"
-    assert entry["diagnosis"][0] == "It equals the start."
-    assert "ZeroDivisionError" in entry["diagnosis"][1]
+    assert entry.verdict == "fail"
+    assert entry.diagnosis[0] == "It equals the start."
+    assert "ZeroDivisionError" in entry.diagnosis[1]

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from ratecheck.problem_id import digest
-from ratecheck.schemes import SCHEMES
+from ratecheck.schemes import SCHEMES, Scheme
+from refschemes.errors import NotConvergedError
+from refschemes.fem import CoefficientSolution, TikhonovProblem
 from refschemes.multistep import MultistepProblem, bdf
 
 ROD = {
@@ -111,7 +113,10 @@ def test_solve_names_what_is_wrong(cli, changes, out, message):
 
 
 def test_solve_writes_nothing_without_a_minimiser(cli, monkeypatch):
-    monkeypatch.setattr("refschemes.solvers.gauss_newton.iteration.MOST_STEPS", 0)
+    def stalls(problem: TikhonovProblem) -> CoefficientSolution:
+        raise NotConvergedError("no minimiser was found")
+
+    monkeypatch.setitem(SCHEMES, "tikhonov", Scheme("tikhonov", lambda: stalls))
     Path("rod.json").write_text(json.dumps(ROD))
     result = cli("solve", "tikhonov", "rod.json", "out.json")
     assert (result.exit_code, Path("out.json").exists()) == (1, False)

@@ -2,10 +2,11 @@ import json
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from ratecheck.environment import claims_digest, shipped_baseline
-from ratecheck.results import collect, read_results
+from ratecheck.results import read_results
 from ratecheck.running.baseline import load_baseline
 
 OWN_CLAIMS = """
@@ -98,27 +99,41 @@ def test_numbers_depend_on_the_seed_alone(cli, claims_in):
     ],
 )
 def test_drift_from_the_baseline_fails(cli, claims_in, id_, factor, status):
-    stored = load_baseline()[id_]
+    stored = msgspec.to_builtins(load_baseline()[id_])
     stored["error"] = [factor * error for error in stored["error"]]
     Path("old.json").write_text(json.dumps({"format": 1, "claims": [stored]}))
     assert cli("run", id_, "--baseline", "old.json").exit_code == status
     assert ("Drift" in claims_in()[id_]["reason"]) == bool(status)
 
 
-@pytest.mark.parametrize(("verdict", "status"), [("pass", 0), ("fail", 1)])
-def test_only_a_clean_run_updates_the_baseline(cli, claims_in, monkeypatch, verdict, status):
-    entry = load_baseline()["multistep.convergence.ab2"] | {"verdict": verdict}
-    monkeypatch.setattr("ratecheck.commands.run._run", lambda *_: (collect([entry], implementation="reference"), None))
-    assert cli("update-baseline").exit_code == status
+@pytest.mark.parametrize(("name", "status"), [("good", 0), ("slow", 1), ("weak", 1)])
+def test_only_a_clean_run_updates_the_baseline(cli, claims_in, name, status):
+    Path("mine.py").write_text(f"{OWN_CLAIMS}CLAIMS = [claim for claim in CLAIMS if claim.id == {name!r}]")
+    assert cli("update-baseline", "--claims", "mine.py").exit_code == status
     assert Path("reports/results.json").exists() == (status == 0)
-    assert list(claims_in("reports/latest" if status else "reports")) == [entry["id"]]
+    assert list(claims_in("reports/latest" if status else "reports")) == [name]
+
+
+@pytest.mark.parametrize("order", ["np.int64(2)", "np.float32(2)", "Fraction(2)", "sympy.Integer(2)"])
+def test_numbers_of_any_type_are_stored(cli, claims_in, order):
+    claim = f"RateClaim(id='a', statement='', study=study('a', lambda n: n**-2.0), order={order}, sharp=np.True_)"
+    Path("mine.py").write_text(f"{OWN_CLAIMS}import numpy as np, sympy\nfrom fractions import *\nCLAIMS = [{claim}]")
+    assert cli("run", "--claims", "mine.py").exit_code == 0
+    assert (claims_in()["a"]["theory"], claims_in()["a"]["sharp"]) == (2, True)
+
+
+def test_a_claim_that_cannot_be_stored_is_refused_before_anything_runs(cli):
+    claim = "BoundClaim(id='a', statement='', study=study('a', abs), quantity='error', limit=float('inf'))"
+    Path("mine.py").write_text(f"{OWN_CLAIMS}CLAIMS.append({claim})")
+    result = cli("run", "--claims", "mine.py")
+    assert (result.exit_code, Path("reports").exists()) == (2, False)
+    assert "claim a is not valid: `limit` must be finite" in result.stderr
 
 
 def test_list_reads_the_baseline_only_while_it_is_current(cli, monkeypatch):
     quick = cli("list").stdout
-    assert read_results(shipped_baseline())["environment"]["claims_digest"] == claims_digest()
-    monkeypatch.setattr("ratecheck.commands.browse.claims_digest", lambda: "changed")
-    monkeypatch.setattr("ratecheck.commands.browse.SimpleNamespace", None)
+    assert read_results(shipped_baseline()).environment.claims_digest == claims_digest()
+    monkeypatch.setattr("ratecheck.environment.claims_digest", lambda: "changed")
     assert cli("list").stdout == quick
 
 

@@ -108,7 +108,7 @@ def test_a_full_disk_leaves_the_old_results(own, claims_in, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", half)
     assert own("first").exit_code == 2
     assert list(claims_in()) == ["last"]
-    assert [file.name for file in OUT.glob(".*")] == [".ratecheck-files"]
+    assert {file.name for file in OUT.glob(".*")} <= {".ratecheck-files", ".ratecheck-lock"}
 
 
 def test_failing_runs_keep_the_last_good_one(own, cli, claims_in):

@@ -1,19 +1,20 @@
 """The `ratecheck` command. Each subcommand imports what it needs when it runs, so that the others start fast."""
 
-import signal
 import sys
 from typing import Any
 
 import click
 
 from ratecheck.commands import browse, check, fit, run, scheme
+from ratecheck.commands.signals import ending_gracefully
 from ratecheck.errors import InputError
 
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with ending_gracefully():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise
         except (InputError, OSError) as cause:
@@ -35,4 +36,3 @@ def main() -> None:
 
     Exit status: 0 all passed; 1 a fail, an error or a surviving mutant; 2 bad usage or input; 3 undecided.
     """
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that child processes are ended too

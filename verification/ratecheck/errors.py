@@ -22,6 +22,10 @@ class UndecidedError(ClaimEndedError):
     verdict = "inconclusive"
 
 
+class SkippedError(ClaimEndedError):
+    verdict = "skipped"
+
+
 class ImplementationError(ClaimEndedError):
     """The implementation crashed, hung, or returned something that is no solution."""
 
@@ -31,3 +35,11 @@ class ImplementationError(ClaimEndedError):
 def suggestion(name: str, known: Iterable[str]) -> str:
     matches = get_close_matches(name, sorted(set(known)), n=3)
     return f" Did you mean {' or '.join(map(repr, matches))}?" if matches else ""
+
+
+def exit_status(verdicts: Iterable[str]) -> int:
+    """1 if anything is wrong, 0 if all passed, and 3 if something is undecided."""
+    found = set(verdicts)
+    if found & {"fail", "error"}:
+        return 1
+    return 0 if found <= {"pass"} else 3

@@ -19,18 +19,24 @@ Claim = TypeVar("Claim", bound=Named)
 
 
 def select(claims: Sequence[Claim], patterns: Sequence[str]) -> list[Claim]:
-    """A pattern is an id, a part of an id or of a key under `covers`, or a glob on either."""
-    chosen: set[str] = set()
-    for pattern in patterns:
-        glob = pattern.lower() if set(pattern) & set("*?[") else f"*{pattern.lower()}*"
-        found = [claim.id for claim in claims if claim.id == pattern] or [
-            claim.id for claim in claims if any(fnmatchcase(n.lower(), glob) for n in (claim.id, *claim.covers))
-        ]
-        if not found:
-            hint = suggestion(pattern.strip("*."), (name for claim in claims for name in _names(claim)))
-            raise InputError(f"No claim matches {pattern!r}.{hint} `ratecheck list` shows them all.")
-        chosen.update(found)
-    return [claim for claim in claims if claim.id in chosen or not patterns]
+    """The claims that match any pattern; all, if there is no pattern."""
+    return matching(claims, patterns) if patterns else list(claims)
+
+
+def matching(claims: Sequence[Claim], patterns: Sequence[str]) -> list[Claim]:
+    chosen = {claim.id for pattern in patterns for claim in _matching_one(claims, pattern)}
+    return [claim for claim in claims if claim.id in chosen]
+
+
+def _matching_one(claims: Sequence[Claim], pattern: str) -> list[Claim]:
+    """With or without wildcards, a pattern matches whole names if it can, and else parts of names."""
+    if exact := [claim for claim in claims if claim.id == pattern]:
+        return exact
+    for glob in (pattern.lower(), f"*{pattern.lower()}*"):
+        if found := [c for c in claims if any(fnmatchcase(name.lower(), glob) for name in (c.id, *c.covers))]:
+            return found
+    hint = suggestion(pattern.strip("*."), (name for claim in claims for name in _names(claim)))
+    raise InputError(f"No claim matches {pattern!r}.{hint} `ratecheck list` shows them all.")
 
 
 def _names(claim: Named) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from refschemes.fields import Record
 
 Ladder = Literal["full", "short"] | int  # or a number of levels
+MOST_ENTRIES = 100_000  # of one field that a digest reads
 
 
 class ProblemId(NamedTuple):
@@ -19,6 +20,11 @@ class ProblemId(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.scheme}-seed{self.seed}-{self.ladder}-{self.digest}"
+
+    @property
+    def export(self) -> tuple[str, int, Ladder]:
+        """What the problems of one export have in common."""
+        return self.scheme, self.seed, self.ladder
 
     @classmethod
     def parse(cls, text: object) -> Self | None:
@@ -34,6 +40,7 @@ def digest(label: str, problem: Record) -> str:
     for name, value in vars(problem).items():
         if value is None:
             continue
-        entries = np.abs(np.ravel(value)[:: 1 + np.size(value) // 100_000])
-        summary.append(f"{name} {np.shape(value)} {entries @ (2 + np.cos(np.arange(entries.size))):.5e}")
+        entries = np.abs(np.ravel(value)[:: 1 + np.size(value) // MOST_ENTRIES])
+        weights = 2 + np.cos(np.arange(entries.size))  # positive, and different at each place
+        summary.append(f"{name} {np.shape(value)} {entries @ weights:.5e}")
     return hashlib.sha256(repr(summary).encode()).hexdigest()[:12]

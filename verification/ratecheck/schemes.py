@@ -1,7 +1,8 @@
 """The schemes. One entry here gives a scheme `check`, `export`, `solve`, `template` and `describe`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, fields
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any, get_type_hints
 
@@ -15,14 +16,35 @@ from refschemes.fields import Array, Record
 Implementation = Callable[[Any], Any]
 
 
+def is_optional(field: Field[Any]) -> bool:
+    return field.default is None
+
+
+def _is_declared(record: type[Record]) -> bool:
+    return bool(fields(record)) and all("shape" in field.metadata for field in fields(record))
+
+
 @dataclass(frozen=True)
 class Scheme:
     name: str
-    location: str  # of the reference, whose annotations name the problem and the solution
+    load: Callable[[], Implementation]  # imports the reference, whose annotations name the problem and the solution
+
+    @classmethod
+    def of(cls, reference: Implementation) -> "Scheme":
+        """A user's scheme, named after its reference."""
+        name = getattr(reference, "__name__", repr(reference))
+        hints = get_type_hints(reference) if name.isidentifier() else {}
+        for record in (hints.get("problem"), hints.get("return")):
+            if not (isinstance(record, type) and issubclass(record, Record) and _is_declared(record)):
+                raise InputError(
+                    f"The scheme {name} must be a function like `def {name}(problem: P) -> S`. P and S are frozen "
+                    "dataclasses that derive from Record, and whose fields are declared by `real` or `integer`."
+                )
+        return cls(name, lambda: reference)
 
     @property
     def reference(self) -> Implementation:
-        return resolve_name(self.location)
+        return self.load()
 
     @property
     def problem(self) -> type[Record]:
@@ -38,7 +60,7 @@ class Scheme:
         for field in fields(self.solution):
             name = field.name
             value = result.get(name) if isinstance(result, Mapping) else getattr(result, name, None)
-            if value is None and field.default is None:
+            if value is None and is_optional(field):
                 continue
             if value is None:
                 found = (
@@ -85,7 +107,19 @@ FAMILIES = {
     "collocation": ("collocation_points", "collocation_surrogate", "collocation_network", "monomial_network"),
     "relu": ("product_network",),
 }
-SCHEMES = {name: Scheme(name, f"refschemes.{family}:{name}") for family, names in FAMILIES.items() for name in names}
+SCHEMES = {
+    name: Scheme(name, partial(resolve_name, f"refschemes.{family}:{name}"))
+    for family, names in FAMILIES.items()
+    for name in names
+}
+_USERS_SCHEMES: dict[str, Scheme] = {}
+
+
+def add_scheme(scheme: Scheme) -> None:
+    if scheme.name not in SCHEMES:
+        _USERS_SCHEMES[scheme.name] = scheme
+    elif scheme.reference is not SCHEMES[scheme.name].reference:
+        raise InputError(f"ratecheck has a scheme {scheme.name!r} of its own; rename your function.")
 
 
 def even_if_diverged(implementation: Implementation, problem: Record) -> Any:
@@ -97,6 +131,8 @@ def even_if_diverged(implementation: Implementation, problem: Record) -> Any:
 
 
 def find_scheme(name: str) -> Scheme:
-    if (name := name.lower().replace("-", "_")) not in SCHEMES:
-        raise InputError(f"No scheme {name!r}.{suggestion(name, SCHEMES)} The schemes: {', '.join(SCHEMES)}.")
-    return SCHEMES[name]
+    known = SCHEMES | _USERS_SCHEMES
+    for spelling in (name, name.lower().replace("-", "_")):
+        if spelling in known:
+            return known[spelling]
+    raise InputError(f"No scheme {name!r}.{suggestion(name.lower(), known)} The schemes: {', '.join(known)}.")

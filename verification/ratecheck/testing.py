@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
-from ratecheck.catalogue import claims_of
+import msgspec
+
+from ratecheck.catalogue import claims_of, load_claims
 from ratecheck.claims import Claim
-from ratecheck.claims.lab import Lab, calling
-from ratecheck.patterns import select
-from ratecheck.report.cells import explanation
-from ratecheck.results import PROBLEM_TEXT, Entry
-from ratecheck.running.evaluate import evaluate
+from ratecheck.claims.lab import calling
+from ratecheck.patterns import matching, select
+from ratecheck.report import cells
+from ratecheck.results import updated
+from ratecheck.running.evidence import Judged
+from ratecheck.running.outside import Checker
 from ratecheck.schemes import Implementation, find_scheme
+from ratecheck.user_files import load_schemes
 
 
 @dataclass(frozen=True)
@@ -21,19 +26,31 @@ class Check:
     """Call it to run one claim. It raises AssertionError unless the verdict is `pass`."""
 
     claim: Claim
-    lab: Lab
+    checker: Checker
+    files: tuple[Path, ...]
 
-    def __call__(self) -> Entry:
+    def __call__(self) -> dict[str, Any]:
+        """Returns the claim's entry, as in results.json."""
         __tracebackhide__ = True
-        entry, out = evaluate(self.claim, self.lab, keep_problem=True), Path()
-        if "problem" in entry:
-            out = Path(mkdtemp(prefix="ratecheck-"))
-            (out / "problems").mkdir()
-            (out / entry["problem"]).write_bytes(entry.pop(PROBLEM_TEXT))
-        if entry["verdict"] != "pass":
-            lines = explanation(entry | {"reproduce": f"pytest -k {self.claim.id}"}, out)
-            raise AssertionError("\n".join([f"{entry['id']}: {entry['verdict']}", *lines]))
-        return entry
+        load_schemes(self.files)  # another test's file may define a scheme of the same name
+        judged = self.checker.judge(self.claim)
+        if judged.entry.verdict != "pass":
+            raise AssertionError(_explained(judged))
+        return msgspec.to_builtins(judged.entry)
+
+
+def _explained(judged: Judged) -> str:
+    entry, files = updated(judged.entry, reproduce=f"pytest -k {judged.entry.id}"), judged.files
+    if entry.answers:
+        from ratecheck.report.picture import picture_of_answers  # matplotlib is slow to load
+
+        files = files | {cells.answers_file(entry): picture_of_answers(entry.answers)}
+    out = Path(mkdtemp(prefix="ratecheck-")) if files else Path()
+    for name, content in files.items():
+        (out / name).parent.mkdir(exist_ok=True)
+        (out / name).write_bytes(content)
+    headline = f"{entry.id}: {entry.verdict}" + (f". {entry.cause}" if entry.cause else "")
+    return "\n".join([headline, *cells.explanation(entry, out)])
 
 
 def parametrize_with_claims(
@@ -41,8 +58,10 @@ def parametrize_with_claims(
     implementation: Implementation,
     *,
     only: str | Sequence[str] = (),
+    skip: str | Sequence[str] = (),
     levels: int | None = None,
     seed: int = 0,
+    claims: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
 ) -> Callable[[Any], Any]:
     """One test per claim of the scheme. The options are those of `ratecheck check`.
 
@@ -52,7 +71,21 @@ def parametrize_with_claims(
     """
     import pytest
 
-    claims = select(claims_of(find_scheme(scheme).name, levels or "short"), [only] if isinstance(only, str) else only)
-    lab = Lab(calling(implementation), seed, levels or "short")
+    files = tuple(Path(file).resolve() for file in _listed(claims))
+    load_claims(files)
+    load_schemes(files)
+    found = find_scheme(scheme)
+    chosen = select(claims_of(found.name, levels or "short", files), _listed(only))
+    skipped = {claim.id for claim in matching(claims_of(found.name, "full", files), _listed(skip))}
+    checker = Checker(found, calling(implementation), seed, levels or "short", files)
     name = getattr(implementation, "__name__", type(implementation).__name__)
-    return pytest.mark.parametrize("check", [pytest.param(Check(c, lab), id=f"{name}-{c.id}") for c in claims])
+    left_out = pytest.mark.skip(reason="left out by `skip`, so the evidence is weaker")
+    tests = [
+        pytest.param(Check(claim, checker, files), id=f"{name}-{claim.id}", marks=[left_out] * (claim.id in skipped))
+        for claim in chosen
+    ]
+    return pytest.mark.parametrize("check", tests)
+
+
+def _listed(one_or_several: Any) -> list[Any]:
+    return [one_or_several] if isinstance(one_or_several, str | PathLike) else list(one_or_several)

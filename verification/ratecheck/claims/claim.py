@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from numbers import Real
 from typing import Any, ClassVar, Literal, get_args
 
 import numpy as np
@@ -12,8 +13,7 @@ from ratecheck.claims import training
 from ratecheck.claims.lab import Lab, Study, Trial
 from ratecheck.claims.mutant import Mutant
 from ratecheck.errors import RefutedError, suggestion
-from ratecheck.instances.pictures import picture
-from ratecheck.results import ID
+from ratecheck.results import ID, Entry, Measurements, entry_from
 from refschemes.fields import Array
 
 Role = Literal["as_printed", "corrected", "counterexample", "observed"]
@@ -38,6 +38,9 @@ class Claim(ABC):
     kind: ClassVar[str]
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, Real) and not isinstance(value, int | float):  # a fraction, or NumPy's or SymPy's
+                object.__setattr__(self, name, float(value))
         if not ID.fullmatch(self.id):
             raise ValueError(f"the id {self.id!r} may hold only letters, digits, '.', '_' and '-'")
         if self.role not in get_args(Role):
@@ -59,6 +62,13 @@ class Claim(ABC):
     @abstractmethod
     def judge(self, lab: Lab) -> Finding: ...
 
+    def entry(self, finding: Finding) -> Entry:
+        about = {"id": self.id, "kind": self.kind, "scheme": self.scheme_name, "role": self.role}
+        about |= {"statement": self.statement}
+        covers = [self.covers] if isinstance(self.covers, str) else list(self.covers)
+        outcome = {"verdict": finding.verdict, "reason": finding.reason, "seconds": 0}
+        return entry_from({**about, "covers": covers, **self.describe(), **outcome, **finding.details})
+
 
 class Table:
     """A study's measurements, by the name of the quantity."""
@@ -70,6 +80,13 @@ class Table:
     def solve_seconds(self) -> list[float]:
         return [round(trial.seconds, 6) for trial in self.trials if trial.problem is not None]
 
+    def measurements(self, study: str) -> Measurements:
+        """Every quantity that is a number in some trial."""
+        names = dict.fromkeys(name for trial in self.trials for name in trial.values)
+        columns = {str(name): [_finite(trial.values.get(name)) for trial in self.trials] for name in names}
+        numeric = {name: values for name, values in columns.items() if values.count(None) < len(values)}
+        return Measurements(study, [trial.level for trial in self.trials], numeric)
+
     def __getitem__(self, name: str) -> Array:
         for trial in self.trials:
             if name not in trial.values:
@@ -77,6 +94,14 @@ class Table:
             if not np.isfinite(trial.values[name]):
                 raise RefutedError(f"The {name} is {trial.values[name]} at {trial.label}.")
         return np.array([trial.values[name] for trial in self.trials], dtype=float)
+
+
+def _finite(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return None
+    return number if np.isfinite(number) else None
 
 
 @dataclass(frozen=True)
@@ -109,8 +134,9 @@ class StudyClaim(Claim):
     def judge(self, lab: Lab) -> Finding:
         table = Table(lab.trials(self.study))
         finding = self._judge_trained(table) if self.study.trained else self.judge_table(table)
-        if table.trials and (shown := table.trials[-1].shown) and (drawn := picture(*shown)):
-            finding.details["picture"] = drawn
+        finding.details["measurements"] = table.measurements(self.study.name)
+        if table.trials and (shown := table.trials[-1].shown):
+            finding.details["picture"] = shown.picture()
         for premise in self.premises:
             if not premise.holds(table):
                 reason = f"The instance does not meet the premise that {premise.statement}."

@@ -9,14 +9,16 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ratecheck.claims import training
 from ratecheck.claims.diagnosis import Note, Notes
 from ratecheck.errors import ClaimEndedError, ImplementationError, RefutedError
+from ratecheck.instances.pictures import Shown
 from ratecheck.problem_id import Ladder, ProblemId, digest
 from ratecheck.schemes import Implementation, even_if_diverged, find_scheme
 from refschemes.errors import MissingExtraError, NotConvergedError
-from refschemes.fields import Array, Record
+from refschemes.fields import Record
 
 Solver = Callable[[Any, str], Any]  # (problem, problem_id) -> solution
 
@@ -53,6 +55,10 @@ class Study:
             levels.append(finer)
         return levels
 
+    def ladder_levels(self, ladder: Ladder, scale: int = 1) -> list[Any]:
+        count = ladder if isinstance(ladder, int) else {"short": self.short, "full": None}[ladder]
+        return self.scaled_levels(scale)[:count]
+
     def draws(self, level: Any, scale: int) -> int:
         """A study without replicates is taken to be deterministic, unless it trains."""
         if callable(self.replicates):
@@ -69,17 +75,22 @@ class Trial:
         self.solver, self.seed, self.ladder = lab.solver, lab.seed, lab.ladder
         self.rng = np.random.default_rng([lab.seed, *label.encode()])
         self.common_rng = np.random.default_rng(lab.seed)  # the same on every level
+        self.level = ""  # of its study, in words
         self.values: Mapping[str, float] = {}
         self.problem: Record | None = None  # the last one posed
         self.solution: Record | None = None  # the answer to it, if one was accepted
         self.notes = Notes()
         self.problem_id, self.solves = "", 0
         self.seconds = 0.0  # spent in the implementation
-        self.shown: tuple[str, Array, Array, Array] | None = None
+        self.shown: Shown | None = None
 
-    def show(self, name: str, points: Array, truth: Array, found: Array) -> None:
-        """Offers the report a picture. It takes that of a study's last trial."""
-        self.shown = name, points, truth, found
+    def show(self, name: str, points: ArrayLike, truth: ArrayLike, found: ArrayLike, cells: Any = None) -> None:
+        """Offers the report a picture. It takes that of a study's last trial.
+
+        The N `points` are N x d or d x N. In a plane the picture covers the `cells` between them, or else the mesh
+        of the last problem, or else their convex hull.
+        """
+        self.shown = Shown.of(name, points, truth, found, cells, self.problem)
 
     def diagnose(self, sentence: str, implied: Mapping[str, float] | None = None, about: str | None = None) -> None:
         """Names a cause. It is shown if a claim does not pass and this trial is its witness.
@@ -165,7 +176,8 @@ class Lab:
 
     def unmeasured(self, study: Study) -> Iterator[tuple[int, Any, Trial]]:
         """The study's trials, each with the number and the value of its level."""
-        count = self.ladder if isinstance(self.ladder, int) else {"short": study.short}.get(self.ladder)
-        for rung, level in enumerate(study.scaled_levels(self.scale)[:count]):
+        for rung, level in enumerate(study.ladder_levels(self.ladder, self.scale)):
             for draw in range(study.draws(level, self.scale)):
-                yield rung, level, self.trial(study.scheme, f"{study.name}, level {level}, draw {draw}", study.trained)
+                trial = self.trial(study.scheme, f"{study.name}, level {level}, draw {draw}", study.trained)
+                trial.level = str(level)
+                yield rung, level, trial

@@ -1,7 +1,8 @@
 """Claims that a quantity stays within a limit. As a counterexample, one passes by exceeding it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
@@ -11,6 +12,8 @@ from unittest.mock import patch
 from ratecheck.claims.claim import Claim, Finding, Role, StudyClaim, Table
 from ratecheck.claims.lab import Lab, Trial
 from ratecheck.errors import UndecidedError
+
+Case = Mapping[str, Any]  # the arguments of one measurement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +43,7 @@ class PropertyClaim(Claim):
     measure: Callable[..., float]
     limit: float
     given: Mapping[str, Any]  # Hypothesis strategies
-    examples: Sequence[Mapping[str, Any]] = ()
+    examples: Sequence[Case] = ()
     draws: int = 100
     steered: bool = False  # whether Hypothesis climbs towards the limit
     instance: str = ""
@@ -55,30 +58,32 @@ class PropertyClaim(Claim):
         return {"instance": self.instance, "quantity": self.quantity, "limit": self.limit, "worst": None}
 
     def judge(self, lab: Lab) -> Finding:
-        tried: dict[str, Trial] = {}
-
-        def measured(case: Mapping[str, Any]) -> float:
-            label = _label(case)
-            if label not in tried:
-                trial = lab.trial(self.scheme, label)
-                trial.values = {self.quantity: self.measure(trial, **case)}
-                tried[label] = trial
-            return float(tried[label].values[self.quantity])
-
-        held = [measured(case) <= self.limit for case in self.examples]
-        shrunk = self._search(measured, lab) if lab.ladder == "full" and all(held) else None
-        trials = list(tried.values()) if shrunk is None else [tried[_label(shrunk)]]
+        trials = [self._measured(lab, case, label) for case, label in _labelled(self.examples)]
+        if lab.ladder == "full" and not any(map(self._violates, trials)):
+            drawn = self._search(lab)
+            violations = [trial for trial in drawn if self._violates(trial)]
+            trials = violations[-1:] or trials + drawn  # Hypothesis ends with the simplest violation
         return _judge_worst(Table(trials), self.quantity, self.limit, self.role)
 
-    def _search(self, measured: Callable[[Any], float], lab: Lab) -> Mapping[str, Any] | None:
-        from hypothesis import HealthCheck, Phase, errors, find, settings, strategies, target
-        from hypothesis.internal.constants_ast import Constants
+    def _measured(self, lab: Lab, case: Case, label: str) -> Trial:
+        trial = lab.trial(self.scheme, label)
+        trial.values = {self.quantity: float(self.measure(trial, **case))}
+        return trial
 
-        def violates(case: Mapping[str, Any]) -> bool:
-            value = measured(case)
-            if self.steered and math.isfinite(value):
-                target(value)
-            return not value <= self.limit
+    def _violates(self, trial: Trial) -> bool:
+        return not trial.values[self.quantity] <= self.limit
+
+    def _search(self, lab: Lab) -> list[Trial]:
+        """All the cases that Hypothesis tries, in their order."""
+        from hypothesis import HealthCheck, Phase, errors, find, settings, strategies, target
+
+        trials = []
+
+        def violates(case: Case) -> bool:
+            trials.append(trial := self._measured(lab, case, _label(case)))
+            if self.steered and math.isfinite(trial.values[self.quantity]):
+                target(trial.values[self.quantity])
+            return self._violates(trial)
 
         rules = settings(
             max_examples=self.draws * lab.scale,
@@ -90,13 +95,29 @@ class PropertyClaim(Claim):
         )
         cases = strategies.fixed_dictionaries(dict(self.given))
         # Hypothesis would mix in literals from whichever local modules this process has imported, and cache them.
-        no_literals = patch("hypothesis.internal.conjecture.providers._get_local_constants", Constants)
-        with no_literals, suppress(errors.NoSuchExample):
-            return find(cases, violates, settings=rules, random=Random(f"{lab.seed} {self.id}"))
-        return None
+        # It has no public switch for that. A version without this private function runs all the same.
+        no_literals = patch("hypothesis.internal.conjecture.providers._get_local_constants", _no_literals, create=True)
+        with no_literals, suppress(errors.NoSuchExample, errors.Flaky):  # a violation counts even if it does not recur
+            find(cases, violates, settings=rules, random=Random(f"{lab.seed} {self.id}"))
+        return trials
 
 
-def _label(case: Mapping[str, Any]) -> str:
+def _no_literals() -> Any:
+    from hypothesis.internal.constants_ast import Constants
+
+    return Constants()
+
+
+def _labelled(cases: Sequence[Case]) -> Iterator[tuple[Case, str]]:
+    """Different cases may print alike, as large arrays do. Their problems still need different names."""
+    seen: Counter[str] = Counter()
+    for case in cases:
+        label = _label(case)
+        seen[label] += 1
+        yield case, label if seen[label] == 1 else f"{label} (number {seen[label]} that prints so)"
+
+
+def _label(case: Case) -> str:
     return ", ".join(f"{name}={case[name]!r}" for name in sorted(case))
 
 

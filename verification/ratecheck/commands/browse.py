@@ -4,16 +4,17 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from ratecheck.commands import shared
-from ratecheck.environment import claims_digest, shipped_baseline
 from ratecheck.errors import InputError
 from ratecheck.patterns import select
-from ratecheck.results import read_results
+
+if TYPE_CHECKING:
+    from ratecheck.claims import Claim
+    from ratecheck.results import Entry
 
 
 @click.command("list")
@@ -21,7 +22,7 @@ from ratecheck.results import read_results
 @shared.claims_option
 @click.option("--json", "as_json", is_flag=True, help="Print a list of {id, kind, covers}.")
 def list_claims(patterns: tuple[str, ...], files: tuple[Path, ...], as_json: bool) -> None:
-    """List the claims. A PATTERN is part of an id or of a result's name, or a glob."""
+    """List the claims. A PATTERN is part of an id or of a result's name, and may have wildcards."""
     from tabulate import tabulate
 
     claims = select(_listed(files), patterns)
@@ -32,12 +33,15 @@ def list_claims(patterns: tuple[str, ...], files: tuple[Path, ...], as_json: boo
         click.echo(tabulate(rows, ["claim", "kind", "role", "covers"], disable_numparse=True))
 
 
-def _listed(files: tuple[Path, ...]) -> Sequence[Any]:
+def _listed(files: tuple[Path, ...]) -> Sequence["Claim | Entry"]:
     """The baseline names the claims without importing them, as long as their source is the same."""
+    from ratecheck import environment
+    from ratecheck.results import read_results
+
     with suppress(InputError):
-        baseline = read_results(shipped_baseline())
-        if not files and baseline["environment"].get("claims_digest") == claims_digest():
-            return [SimpleNamespace(**entry) for entry in baseline["claims"]]
+        baseline = read_results(environment.shipped_baseline())
+        if not files and baseline.environment.claims_digest == environment.claims_digest():
+            return baseline.claims
     from ratecheck.catalogue import load_claims
 
     return list(load_claims(files).values())
@@ -47,16 +51,23 @@ def _listed(files: tuple[Path, ...]) -> Sequence[Any]:
 @click.argument("place", metavar="DIR", type=shared.EXISTING)
 def report(place: Path) -> None:
     """Render the reports in DIR again, from its results.json."""
-    from ratecheck.report.folder import Folder
+    from ratecheck.report import folder
     from ratecheck.report.render import write_reports
+    from ratecheck.results import read_results
 
-    results, out = read_results(place), place if place.is_dir() else place.parent
-    try:
-        write_reports(results, Folder(out))
-    except InputError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError) as cause:
-        raise InputError(f"The results in {place} are damaged: {type(cause).__name__}: {cause}") from None
+    out = place if place.is_dir() else place.parent
+    read_results(place)  # a wrong place is named before anything is written there
+    with folder.opened(out) as opened:
+        results = read_results(place)  # a run may have replaced them in the meantime
+        if opened.results and opened.results != results:
+            raise InputError(f"The reports in {out} belong to its results.json. Give {place.name} a folder of its own.")
+        opened.refuse_foreign(*folder.REPORTS)
+        try:
+            write_reports(results, opened, {})
+        except InputError:
+            raise
+        except (ValueError, RuntimeError) as cause:  # the types are right, but the numbers cannot be drawn
+            raise InputError(f"The results in {place} are damaged: {cause}") from None
     click.echo(f"Reports: {out / 'report.html'} and {out / 'report.md'}")
 
 
@@ -66,6 +77,7 @@ def report(place: Path) -> None:
 def compare(first: Path, second: Path) -> None:
     """Set two folders of results side by side."""
     from ratecheck.report.terminal import print_comparison
+    from ratecheck.results import read_results
 
     print_comparison(read_results(first), read_results(second))
 

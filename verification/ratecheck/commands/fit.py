@@ -9,12 +9,11 @@ from typing import Any, BinaryIO
 
 import click
 
-from ratecheck.errors import InputError
+from ratecheck.errors import InputError, exit_status
 from ratecheck.rates.columns import choose_columns
 from ratecheck.rates.levels import BadRowError
 from ratecheck.rates.table_file import read_table
 from ratecheck.rates.verdict import fit_rate
-from ratecheck.results import exit_status
 
 PLOT_TYPES = (".png", ".svg", ".pdf")
 
@@ -78,10 +77,10 @@ def fit(
             + " ..." * (len(result.levels) > 20)
         )
     if plot:
-        from ratecheck.report.plots import plot_rate
+        from ratecheck.report.plots import plot_fit
 
         if not any(error):
             raise InputError("All errors are zero, so there is nothing to plot on logarithmic axes.")
-        drawn = {"id": Path(str(file.name)).name, "x": x, "error": error, "theory": order, "dim": options["dim"]}
-        plot_rate(asdict(result) | names | drawn, plot, plot.suffix.lower()[1:])
-    sys.exit(exit_status([{"verdict": result.verdict}]))
+        drawn = {"x": x, "error": error, "theory": order, "dim": options["dim"]}
+        plot_fit(Path(str(file.name)).name, result, plot, **names, **drawn)
+    sys.exit(exit_status([result.verdict]))

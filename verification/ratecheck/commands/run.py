@@ -11,11 +11,12 @@ import click
 from ratecheck.commands import shared
 from ratecheck.errors import InputError
 from ratecheck.patterns import select
-from ratecheck.results import Entry, Results, collect, exit_status
 
 if TYPE_CHECKING:
     from ratecheck.claims import Claim
-    from ratecheck.running.tasks import Settings
+    from ratecheck.commands.publishing import Gathered
+    from ratecheck.results import Entry, Results
+    from ratecheck.running.tasks import ReferenceWork
 
 MOST_SCALE = 16
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes. [default: one per core]")
@@ -46,66 +47,86 @@ def run(
 ) -> None:
     """Check the claims on the reference, and write the reports."""
     from ratecheck.catalogue import load_claims
+    from ratecheck.commands.publishing import prepare_out, publish
     from ratecheck.running.baseline import load_baseline, without_drift
-    from ratecheck.running.tasks import Settings
+    from ratecheck.running.tasks import ReferenceWork
 
     if jobs and scheduler is not None:
         raise click.UsageError("--jobs counts local processes, so it does not go with --scheduler.")
     known = load_claims(files)
-    claims, stored = select(list(known.values()), patterns), {} if files and not baseline else load_baseline(baseline)
-    shared.prepare_out(out)
-    results, cut_short = _run(claims, Settings(seed, files, scale), mutants, stored, jobs, scheduler)
+    claims = select(list(known.values()), patterns)
+    stored = {} if files and not baseline else load_baseline(baseline)
+    prepare_out(out)
+    results, gathered = _run(claims, ReferenceWork(seed, files, scale), mutants, stored, jobs, scheduler, baseline)
     if scale == 1:  # the baseline has no other levels
-        results["claims"] = [without_drift(known[e["id"]], e, stored.get(e["id"])) for e in results["claims"]]
-    shared.publish(results, out, cut_short)
+        results.claims = [without_drift(known[entry.id], entry, stored.get(entry.id)) for entry in results.claims]
+    publish(results, gathered, out)
 
 
 @click.command()
 @jobs_option
 @click.option("--out", type=shared.FOLDER, default="reports", help="The baseline's folder.")
-def update_baseline(jobs: int | None, out: Path) -> None:
+@shared.claims_option
+def update_baseline(jobs: int | None, out: Path, files: tuple[Path, ...]) -> None:
     """Run every claim and mutant and, only if all is well, store the results as the baseline."""
     from ratecheck.catalogue import load_claims
+    from ratecheck.commands.publishing import prepare_out, publish
+    from ratecheck.environment import shipped_baseline
     from ratecheck.running.baseline import load_baseline
-    from ratecheck.running.tasks import Settings
+    from ratecheck.running.tasks import ReferenceWork
 
+    claims = list(load_claims(files).values())
+    if files and out.resolve() == shipped_baseline():
+        raise InputError(f"{out} is the baseline of ratecheck's own claims; give yours another --out.")
     stored: dict[str, Entry] = {}
     with suppress(InputError):
         stored = load_baseline(out)
-    shared.prepare_out(out)
-    shared.prepare_out(out / "latest")
-    results, cut_short = _run(list(load_claims().values()), Settings(0), True, stored, jobs)
-    unfit = cut_short or exit_status(results["claims"])
-    click.echo("The baseline is unchanged." if unfit else "The baseline is updated.")
-    shared.publish(results, out / "latest" if unfit else out, cut_short)
+    prepare_out(out)
+    results, gathered = _run(claims, ReferenceWork(0, files), True, stored, jobs)
+    if results.is_clean:
+        click.echo("The baseline is updated.")
+        publish(results, gathered, out)
+    click.echo("The baseline is unchanged.")
+    shared.prepare_folder(out / "latest")
+    publish(results, gathered, out / "latest")
 
 
 def _run(
     claims: Sequence["Claim"],
-    settings: "Settings",
+    work: "ReferenceWork",
     mutants: bool,
-    stored: Mapping[str, Entry],
+    stored: Mapping[str, "Entry"],
     jobs: int | None,
     scheduler: str | None = None,
-) -> tuple[Results, BaseException | None]:
+    baseline: Path | None = None,
+) -> tuple["Results", "Gathered"]:
+    from ratecheck.commands.publishing import gather
+    from ratecheck.report.collect import collect
+    from ratecheck.results import Environment, updated
     from ratecheck.running.cluster import run_on_cluster
     from ratecheck.running.runner import run_locally
     from ratecheck.running.tasks import Job, plan, with_mutants
 
-    tasks = plan(claims, mutants, {id_: entry["seconds"] for id_, entry in stored.items()})
-    outcomes = run_locally(tasks, settings, jobs) if scheduler is None else run_on_cluster(tasks, settings, scheduler)
-    found, cut_short = shared.gather(outcomes, sum(map(len, tasks)))
-    options = ["--seed", str(settings.seed), *["--scale", str(settings.scale)] * (settings.scale > 1)]
-    options += [word for file in settings.files for word in ("--claims", str(file))]
-    entries = [
-        (with_mutants(claim, found) if mutants else found[Job(claim.id, None)])
-        | {"reproduce": shlex.join(["ratecheck", "run", claim.id, *options])}
-        for claim in claims
-        if Job(claim.id, None) in found
-    ]
-    name = ", ".join(map(str, settings.files)) or "reference"
-    described = {"implementation": name, "seed": settings.seed, "ladder": "full", "scale": settings.scale}
-    return collect(entries, **described, partial=bool(cut_short), selected=len(claims)), cut_short
+    tasks = plan(claims, mutants, {id_: entry.seconds for id_, entry in stored.items()})
+    outcomes = run_locally(tasks, work, jobs) if scheduler is None else run_on_cluster(tasks, work, scheduler)
+    gathered = gather(outcomes, sum(map(len, tasks)))
+
+    options = ["--seed", str(work.seed), *shared.repeated("--scale", work.scale if work.scale > 1 else None)]
+    options += [*shared.repeated("--claims", *work.files), *shared.repeated("--baseline", baseline)]
+    entries = []
+    for claim in claims:
+        if judged := gathered.found.get(Job(claim.id)):
+            entry = with_mutants(claim, gathered.found) if mutants else judged.entry
+            words = ["ratecheck", "run", claim.id, *options, *(["--mutants"] if entry.survivors else [])]
+            entries.append(updated(entry, reproduce=shlex.join(words)))
+    settings = Environment(
+        implementation=", ".join(map(str, work.files)) or "reference",
+        seed=work.seed,
+        scale=work.scale,
+        selected=len(claims),
+        partial=gathered.is_partial,
+    )
+    return collect(entries, settings), gathered
 
 
 COMMANDS = [run, update_baseline]

@@ -2,120 +2,137 @@
 
 from collections import Counter
 from pathlib import Path
+from statistics import fmean
 
-from ratecheck.rates.levels import Levels, merge_levels
-from ratecheck.results import Entry, Results
+from ratecheck.results import Entry, Figures, RateEntry, Results
 
 LEGEND = (
     "A sharp order is checked from both sides, and a bound from below only. An observed claim has no theorem behind "
     "it. A counterexample passes by showing that a printed statement is false."
 )
+Row = dict[str, str]
 
 
 def theory(entry: Entry) -> str:
-    if entry["kind"] == "rate":
-        return f"{'=' if entry['sharp'] else '>='} {entry['theory']:.3g}"
-    return f"{'>' if entry['role'] == 'counterexample' else '<='} {entry['limit']:.3g}"
+    if isinstance(entry, RateEntry):
+        return f"{'=' if entry.sharp else '>='} {entry.theory:.3g}"
+    return f"{'>' if entry.role == 'counterexample' else '<='} {entry.limit:.3g}"
 
 
-def observed(entry: Entry) -> str:
-    if entry.get("order") is not None:
-        return f"{entry['order']:.3f}"
-    return "" if entry.get("worst") is None else f"{entry['worst']:.3g}"
+def observed(figures: Figures) -> str:
+    if figures.order is not None:
+        return f"{figures.order:.3f}"
+    return "" if figures.worst is None else f"{figures.worst:.3g}"
 
 
-def interval(entry: Entry) -> str:
-    return "{:.3f} to {:.3f}".format(*entry["interval"]) if entry.get("interval") else ""
+def interval(figures: Figures) -> str:
+    return "{:.3f} to {:.3f}".format(*figures.interval) if figures.interval else ""
 
 
-def finest_error(entry: Entry) -> str:
+def finest_error(figures: Figures) -> str:
     """The mean error on the last level."""
-    last = [e for x, e in zip(entry.get("x", []), entry.get("error", []), strict=True) if x == entry["x"][-1]]
-    return f"{sum(last) / len(last):.2e}" if last else ""
+    last = [error for x, error in zip(figures.x, figures.error, strict=True) if x == figures.x[-1]]
+    return f"{fmean(last):.2e}" if last else ""
 
 
-def solve_time(entry: Entry) -> str:
-    return f"{sum(entry['solve_seconds']):.3f}" if entry.get("solve_seconds") else ""
+def solve_time(figures: Figures) -> str:
+    return f"{sum(figures.solve_seconds):.3f}" if figures.solve_seconds else ""
+
+
+def refutes(entry: Entry) -> bool:
+    return entry.verdict == "pass" and entry.role == "counterexample"
 
 
 def verdict(entry: Entry) -> str:
-    refutes = entry["verdict"] == "pass" and entry.get("role") == "counterexample"
-    return "pass: refutes the printed statement" if refutes else entry["verdict"]
+    return "pass: refutes the printed statement" if refutes(entry) else entry.verdict
 
 
-def summary_row(entry: Entry) -> dict[str, str]:
-    row = {"claim": entry["id"], "theory": theory(entry), "observed": observed(entry), "interval": interval(entry)}
-    if baseline := entry.get("baseline"):
-        row["baseline"] = observed(baseline)
-        row |= {"error": finest_error(entry), "baseline error": finest_error(baseline)}
-        row |= {"seconds": solve_time(entry), "baseline seconds": solve_time(baseline)}
-    if "mutants" in entry:
-        row["mutants rejected"] = f"{rejected(entry)}/{len(entry['mutants'])}"
-    return row | {"verdict": verdict(entry)}
+def summary_rows(entries: list[Entry]) -> list[Row]:
+    """All with the same columns, even if the baseline lacks a claim."""
+    has_baseline = any(entry.baseline for entry in entries)
+    rows = []
+    for entry in entries:
+        own, baseline = entry.figures, entry.baseline or Figures("skipped")
+        row = {"claim": entry.id, "theory": theory(entry), "observed": observed(own), "interval": interval(own)}
+        if has_baseline:
+            row["baseline"] = observed(baseline)
+            row |= {"error": finest_error(own), "baseline error": finest_error(baseline)}
+            row |= {"seconds": solve_time(own), "baseline seconds": solve_time(baseline)}
+        if entry.mutants is not None:
+            row["mutants rejected"] = f"{len(entry.rejected)}/{len(entry.mutants)}"
+        rows.append(row | {"verdict": verdict(entry)})
+    return rows
 
 
-def report_row(entry: Entry) -> dict[str, str]:
+def report_rows(entries: list[Entry]) -> list[tuple[Entry, Row]]:
     """The summary with the source, and with what was proven in words."""
-    row, rate = summary_row(entry), entry["kind"] == "rate"
-    first = {"verdict": row["verdict"], "source": ", ".join(entry["covers"]), "role": entry["role"].replace("_", " ")}
-    claimed = f"order {entry['theory']:.3g}" if rate else f"worst {row['theory']}"
-    tightness = ("sharp" if entry["sharp"] else "bound") if rate else ""
-    del row["claim"], row["theory"]
-    return first | {"claimed": claimed, "type": tightness} | row
+    rows = []
+    for entry, summary in zip(entries, summary_rows(entries), strict=True):
+        row = {"verdict": verdict(entry), "source": ", ".join(entry.covers), "role": entry.role.replace("_", " ")}
+        if isinstance(entry, RateEntry):
+            row |= {"claimed": f"order {entry.theory:.3g}", "type": "sharp" if entry.sharp else "bound"}
+        else:
+            row |= {"claimed": f"worst {theory(entry)}", "type": ""}
+        rows.append((entry, row | {name: cell for name, cell in summary.items() if name not in ("claim", "theory")}))
+    return rows
 
 
 def explanation(entry: Entry, out: Path) -> list[str]:
-    lines = [f"Expected:  {entry['statement']} ({theory(entry)})", f"Observed:  {entry['reason']}"]
-    lines += [f"Diagnosis: {sentence}" for sentence in entry.get("diagnosis", [])]
-    if "problem" in entry:
-        lines.append(f"Problem:   {out / entry['problem']}")
-    return [*lines, f"Reproduce: {entry['reproduce']}"]
+    lines = [f"Expected:  {entry.statement} ({theory(entry)})", f"Observed:  {entry.reason}", *diagnosis(entry)]
+    if entry.problem:
+        lines.append(f"Problem:   {out / entry.problem}")
+    if entry.solution:
+        lines.append(f"Answer:    {out / entry.solution}")
+    if entry.answers:
+        lines.append(f"Picture:   {out / answers_file(entry)}")
+    return [*lines, f"Reproduce: {entry.reproduce}"]
 
 
-def plotted_levels(entry: Entry, table: Entry | None = None) -> Levels:
-    """The levels with a logarithm: the entry's, or those of another table for the same claim."""
-    table = table or entry
-    levels = merge_levels(table["x"], table["error"], entry["variable"], entry["dim"])
-    return levels[levels.error > 0]
+def diagnosis(entry: Entry) -> list[str]:
+    lines = [f"{'' if number else 'Diagnosis:':10} {sentence}" for number, sentence in enumerate(entry.diagnosis)]
+    return [*lines, f"Implied:   {implied(entry)}"] if entry.implied else lines
 
 
-def level_rows(entry: Entry) -> list[dict[str, str]]:
-    levels = plotted_levels(entry)
-    columns = zip(levels.x, levels.error, ["", *(f"{slope:.3f}" for slope in levels.slopes)], strict=True)
-    return [
-        {
-            entry["x_name"]: f"{x:.4g}",
-            f"{entry['error_name']} ": f"{error:.3e}",  # the space keeps two equal names apart
-            "local order": slope,
-            "in the fit": "used" if x in entry["levels"] else "cut",
-        }
-        for x, error, slope in columns
-    ]
+def implied(entry: Entry) -> str:
+    return ", ".join(f"{name} times {factor:.3g}" for name, factor in entry.implied.items())
 
 
-def rejected(entry: Entry) -> int:
-    return sum(mutant["verdict"] == "fail" for mutant in entry.get("mutants", []))
+def answers_file(entry: Entry) -> str:
+    return f"plots/{entry.id}.answers.png"
 
 
 def totals(results: Results) -> str:
-    entries, environment = results["claims"], results["environment"]
-    counts = Counter(entry["verdict"] for entry in entries)
+    entries, environment = results.claims, results.environment
+    counts = Counter(entry.verdict for entry in entries)
     text = f"{len(entries)} claims: " + ", ".join(f"{count} {name}" for name, count in counts.most_common())
-    if mutants := sum(len(entry.get("mutants", [])) for entry in entries):
-        text += f"; {sum(map(rejected, entries))} of {mutants} mutants rejected"
-    if refuting := sum(verdict(entry) != entry["verdict"] for entry in entries):
+    if mutants := sum(len(entry.mutants or []) for entry in entries):
+        text += f"; {sum(len(entry.rejected) for entry in entries)} of {mutants} mutants rejected"
+    if refuting := sum(map(refutes, entries)):
         text += f"; {refuting} of the passes refute a printed statement"
-    if environment.get("partial"):
-        return f"Partial run, interrupted after {len(entries)} of {environment['selected']} claims. {text}."
+    if environment.partial:
+        ending = "stopped at the first failure" if environment.stopped_at else "interrupted"
+        return f"Partial run, {ending} after {len(entries)} of {environment.selected} claims. {text}."
     return text + "."
 
 
+def unchecked(results: Results) -> list[str]:
+    """What the options left out, and what the answers gave no means to check."""
+    of_claims = (sentence for entry in results.claims for sentence in entry.unchecked)
+    return list(dict.fromkeys([*results.environment.unchecked, *of_claims]))
+
+
 def provenance(results: Results) -> dict[str, str]:
-    found = results["environment"]
-    versions = ", ".join(f"{name} {version}" for name, version in found["versions"].items())
-    keys = ("implementation", "seed", "ladder", "scale", "date", "machine")
-    known = {key: str(found[key]) for key in keys if key in found}
-    return known | {"commit": str(found.get("commit") or "unknown"), "versions": versions}
+    found = results.environment
+    return {
+        "implementation": found.implementation,
+        "seed": str(found.seed),
+        "ladder": str(found.ladder),
+        "scale": str(found.scale),
+        "date": found.date,
+        "machine": found.machine,
+        "commit": found.commit or "unknown",
+        "versions": ", ".join(f"{name} {version}" for name, version in found.versions.items()),
+    }
 
 
 def printable(text: str) -> str:

@@ -25,4 +25,4 @@ def block(value: str) -> str:
 
 
 def link(entry: Entry) -> str:
-    return f"[{text(entry['id'])}](#{entry['id'].replace('.', '').lower()})"
+    return f"[{text(entry.id)}](#{entry.id.replace('.', '').lower()})"

@@ -5,24 +5,28 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ratecheck.report import cells, papers
-from ratecheck.report.plots import plottable
-from ratecheck.results import Results, survivors
+from ratecheck.report import cells, papers, tables
+from ratecheck.report.causes import grouped_failures
+from ratecheck.results import Results
 
 
 def fill(template: str, results: Results, filters: Mapping[str, Callable[..., Any]], **more: Any) -> str:
-    loader, entries = PackageLoader("ratecheck.report", ""), results["claims"]
+    loader, entries = PackageLoader("ratecheck.report", ""), results.claims
     templates = Environment(
         loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, autoescape=".html" in template
     )
-    templates.filters |= {"formulas": papers.formulas, "levels": cells.level_rows, "outcome": cells.verdict, **filters}
-    templates.tests |= {"plottable": plottable}
+    templates.filters |= {"formulas": papers.formulas, "levels": tables.level_rows, "outcome": cells.verdict}
+    templates.filters |= {"implied": cells.implied, "answers_file": cells.answers_file, **filters}
+    templates.tests |= {"plottable": tables.plottable}
     return templates.get_template(template).render(
         claims=entries,
         totals=cells.totals(results),
         provenance=cells.provenance(results),
-        troubled=[entry for entry in entries if entry["verdict"] != "pass" or survivors(entry)],
-        rows=[(entry, cells.report_row(entry)) for entry in entries],
+        failures=grouped_failures(entries),
+        with_survivors=[entry for entry in entries if entry.survivors],
+        unchecked=cells.unchecked(results),
+        rows=cells.report_rows(entries),
+        studies=tables.study_tables(entries),
         coverage=papers.coverage(entries),
         errata=papers.errata(entries),
         legend=cells.LEGEND,

@@ -1,57 +1,63 @@
 """The log-log plot of a rate."""
 
+from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ratecheck.report.cells import plotted_levels, printable
-from ratecheck.results import Entry
+from ratecheck.rates.verdict import Fit
+from ratecheck.report.cells import printable
+from ratecheck.report.tables import plotted_levels
+from ratecheck.results import RateEntry, entry_from
 
 # Text stays text, which keeps the files small and users' names from being read as mathematics.
 STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "ratecheck", "text.parse_math": False, "font.size": 9}
 STYLE |= {"axes.unicode_minus": False}
 
 
-def plottable(entry: Entry) -> bool:
-    return any(entry.get("error", []))
+def plot_fit(title: str, fit: Fit, file: Path, **table: Any) -> None:
+    """`table` has the keys of a rate that a fit lacks: x, error, x_name, error_name, theory, variable and dim."""
+    unused = {"id": "fit", "covers": (), "scheme": None, "role": "", "statement": "", "instance": "", "seconds": 0}
+    entry = entry_from({"kind": "rate", "sharp": False, **unused, **asdict(fit), **table})
+    plot_rate(cast(RateEntry, entry), file, file.suffix.lower()[1:], title)
 
 
-def plot_rate(entry: Entry, file: Path | BytesIO, kind: str) -> None:
+def plot_rate(entry: RateEntry, file: Path | BytesIO, kind: str, title: str | None = None) -> None:
     """The errors, the levels that the order was read from, the claimed slope, and the baseline if given."""
     levels = plotted_levels(entry)
-    used = np.isin(levels.x, entry["levels"])
+    used = np.isin(levels.x, entry.levels or [])
     anchor = np.flatnonzero(used)[-1] if used.any() else -1
-    slope = levels.error[anchor] * np.exp(-entry["theory"] * (levels.refinement - levels.refinement[anchor]))
+    slope = levels.error[anchor] * np.exp(-entry.theory * (levels.refinement - levels.refinement[anchor]))
 
     with rc_context(STYLE):
         figure = Figure(figsize=(5.6, 3.6))
         axes = figure.add_axes((0.15, 0.13, 0.82, 0.79), xscale="log", yscale="log")
         if levels.count.max() > 1:
-            axes.plot(entry["x"], np.ma.masked_equal(entry["error"], 0), ".", color="C0", alpha=0.3, label="draws")
-        if "error_bar" in entry:
-            bars = 2 * np.array(entry["error_bar"])
-            axes.errorbar(entry["x"], entry["error"], bars, fmt="none", capsize=5, label="2 standard errors")
+            axes.plot(entry.x, np.ma.masked_equal(entry.error, 0), ".", color="C0", alpha=0.3, label="draws")
+        if entry.error_bar:
+            bars = 2 * np.abs(entry.error_bar)
+            axes.errorbar(entry.x, entry.error, bars, fmt="none", capsize=5, label="2 standard errors")
         axes.plot(
             levels.x, levels.error, "o-", color="C0", markerfacecolor="white", label="measured" if used.all() else "cut"
         )
-        if used.any() and entry["order"] is not None:
-            axes.plot(levels.x[used], levels.error[used], "o", color="C0", label=f"used: order {entry['order']:.3g}")
-        if plottable(baseline := entry.get("baseline", {})):
-            stored = plotted_levels(entry, baseline)
+        if used.any() and entry.order is not None:
+            axes.plot(levels.x[used], levels.error[used], "o", color="C0", label=f"used: order {entry.order:.3g}")
+        if entry.baseline and any(entry.baseline.error):
+            stored = plotted_levels(entry, entry.baseline)
             axes.plot(stored.x, stored.error, "x:", color="C1", label="baseline")
-        axes.plot(levels.x, slope, "--", color="0.3", label=f"claimed: order {entry['theory']:.3g}")
+        axes.plot(levels.x, slope, "--", color="0.3", label=f"claimed: order {entry.theory:.3g}")
         for axis in (axes.xaxis, axes.yaxis):
             decades = np.ptp(np.log10(axis.get_data_interval()))
             axis.set_major_locator(LogLocator(subs=(1,) if decades > 2 else (1, 2, 5), numticks=8))
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             axis.set_minor_locator(NullLocator())
-        axes.set(xlabel=printable(entry["x_name"]), ylabel=printable(entry["error_name"]))
-        axes.set_title(printable(f"{entry['id']}: {entry['verdict']}"), fontsize=9, y=1)
+        axes.set(xlabel=printable(entry.x_name), ylabel=printable(entry.error_name))
+        axes.set_title(printable(f"{title or entry.id}: {entry.verdict}"), fontsize=9, y=1)
         axes.tick_params(length=0, pad=5)
         axes.grid(color="0.9", linewidth=1, solid_capstyle="butt", clip_on=False)
         axes.legend(loc="upper left" if levels.x[0] > levels.x[-1] else "upper right")

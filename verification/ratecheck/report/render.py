@@ -3,38 +3,43 @@
 import re
 from io import BytesIO
 
-from ratecheck.report import exports, html, markdown
+from ratecheck.report import cells, exports, html, markdown
 from ratecheck.report.folder import Folder
-from ratecheck.report.picture import plot_picture
-from ratecheck.report.plots import plot_rate, plottable
+from ratecheck.report.picture import picture_of_answers, picture_of_truth
+from ratecheck.report.plots import plot_rate
+from ratecheck.report.tables import plottable
 from ratecheck.results import Entry, Results
 
 
-def write_reports(results: Results, folder: Folder) -> None:
-    entries = results["claims"]
-    drawn = {f"plots/{name}": content for entry in entries for name, content in figures(entry).items()}
-    pages = {
-        "report.md": markdown.page(results),
-        "report.html": html.page(results, drawn),
+def write_reports(results: Results, folder: Folder, evidence: dict[str, bytes]) -> None:
+    """`evidence` holds the saved problems and solutions. What programs read is written before anything is drawn."""
+    tables = {
         "junit.xml": exports.junit(results),
-        "summary.csv": exports.summary_csv(entries),
-        "levels.csv": exports.levels_csv(entries),
+        "summary.csv": exports.summary_csv(results.claims),
+        "levels.csv": exports.levels_csv(results.claims),
+        "measurements.csv": exports.measurements_csv(results.claims),
         "tables.tex": exports.latex(results),
     }
-    folder.write(drawn | {name: page.encode(errors="replace") for name, page in pages.items()})
-    folder.remove_stale({*drawn, *(entry["problem"] for entry in entries if "problem" in entry)})
+    folder.write(_encoded(tables) | evidence)
+    drawn = {name: content for entry in results.claims for name, content in figures(entry).items()}
+    folder.write(_encoded({"report.md": markdown.page(results), "report.html": html.page(results, drawn)}) | drawn)
 
 
 def figures(entry: Entry) -> dict[str, bytes]:
-    """By file name."""
-    drawn, rate, picture = {}, BytesIO(), BytesIO()
+    """By their path in the folder."""
+    drawn = {}
     if plottable(entry):
-        plot_rate(entry, rate, "svg")
-        drawn[f"{entry['id']}.svg"] = _compact(rate.getvalue().decode()).encode()
-    if "picture" in entry:
-        plot_picture(entry["picture"], picture)
-        drawn[f"{entry['id']}.png"] = picture.getvalue()
+        plot_rate(entry, file := BytesIO(), "svg")
+        drawn[f"plots/{entry.id}.svg"] = _compact(file.getvalue().decode()).encode()
+    if entry.picture:
+        drawn[f"plots/{entry.id}.png"] = picture_of_truth(entry.picture)
+    if entry.answers:
+        drawn[cells.answers_file(entry)] = picture_of_answers(entry.answers)
     return drawn
+
+
+def _encoded(pages: dict[str, str]) -> dict[str, bytes]:
+    return {name: page.encode(errors="replace") for name, page in pages.items()}
 
 
 def _compact(svg: str) -> str:

@@ -9,16 +9,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ratecheck.errors import ImplementationError, InputError
-from ratecheck.results import read_json
-from ratecheck.running.processes import TimedOutError, ending, kill_tree, last_output
+from ratecheck.files import read_json
+from ratecheck.running.processes import TimedOutError, ending, kill_tree, last_output, new_log, start
 from ratecheck.running.protocol import write_problem
-from ratecheck.schemes import Scheme
 from refschemes.fields import Record
 
 
 class Command:
-    def __init__(self, scheme: Scheme, line: str, timeout: float) -> None:
-        self.scheme, self.timeout = scheme, timeout
+    def __init__(self, scheme: str, line: str, timeout: float, scratch: Path) -> None:
+        self.scheme, self.timeout, self.scratch = scheme, timeout, scratch
         try:
             self.words = shlex.split(line)
         except ValueError as cause:
@@ -32,9 +31,9 @@ class Command:
             raise InputError(f"{self.words[0]!r} is not an executable file, nor a program on the PATH.")
 
     def __call__(self, problem: Record, problem_id: str) -> dict[str, Any]:
-        with TemporaryDirectory(prefix="ratecheck-", ignore_cleanup_errors=True) as name:
+        with TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as name:
             folder = Path(name)
-            write_problem(folder / "problem.json", self.scheme.name, problem, problem_id)
+            write_problem(folder / "problem.json", self.scheme, problem, problem_id)
             output = self._run(folder)
             if not (folder / "solution.json").exists():
                 raise ImplementationError(f"The command wrote no solution file.{output}")
@@ -47,21 +46,19 @@ class Command:
         return solution
 
     def _run(self, folder: Path) -> str:
-        """Returns the end of what the program printed."""
+        """Returns the end of what the program printed: its errors, and then its other output."""
         words = [re.sub(r"\{(problem|solution)\}", lambda m: str(folder / f"{m[1]}.json"), w) for w in self.words]
-        # Files, not pipes: a child left behind could hold a pipe open for ever.
-        logs = folder / "stderr.txt", folder / "stdout.txt"
-        with logs[0].open("wb") as err, logs[1].open("wb") as out:
-            process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=out, stderr=err, start_new_session=True)
-        try:
-            status = process.wait(self.timeout)
-        except subprocess.TimeoutExpired:
-            status = None
-        finally:
-            if process.returncode != 0:
-                kill_tree(process.pid)
-                process.wait()
-        output = last_output(logs[0]) or last_output(logs[1])
+        with new_log() as errors, new_log() as prints:
+            process = start(words, stdin=subprocess.DEVNULL, stdout=prints, stderr=errors)
+            try:
+                status = process.wait(self.timeout)
+            except subprocess.TimeoutExpired:
+                status = None
+            finally:
+                if process.returncode != 0:
+                    kill_tree(process.pid)
+                    process.wait()
+            output = last_output(errors) + last_output(prints)
         if status is None:
             raise TimedOutError(self.timeout, output)
         if status:

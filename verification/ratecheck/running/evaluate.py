@@ -9,58 +9,49 @@ from ratecheck.claims.claim import Finding
 from ratecheck.claims.lab import Lab, Trial, calling
 from ratecheck.errors import ClaimEndedError
 from ratecheck.problem_id import Ladder
-from ratecheck.results import PROBLEM_TEXT, Entry
-from ratecheck.running.protocol import problem_text
+from ratecheck.results import Entry, updated
 from ratecheck.schemes import find_scheme
 from refschemes.errors import MissingExtraError
 
 
-def entry_for(claim: Claim, finding: Finding, seconds: float = 0) -> Entry:
-    return {
-        "id": claim.id,
-        "kind": claim.kind,
-        "covers": list(claim.covers),
-        "scheme": claim.scheme_name,
-        "role": claim.role,
-        "statement": claim.statement,
-        "verdict": finding.verdict,
-        "reason": finding.reason,
-        "seconds": round(seconds, 3),
-        **claim.describe(),
-        **finding.details,
-    }
+def evaluate(claim: Claim, lab: Lab) -> Entry:
+    """The verdict, with its diagnosis."""
+    entry, witness = judge(claim, lab)
+    return diagnosed(entry, witness) if witness else entry
 
 
-def evaluate(claim: Claim, lab: Lab, keep_problem: bool = False) -> Entry:
-    """Unless the claim passes, the entry may keep the problem that shows why."""
+def judge(claim: Claim, lab: Lab) -> tuple[Entry, Trial | None]:
+    """The verdict and, unless it is a pass, the trial that shows best why."""
     started, lab.latest, lab.consulted = time.perf_counter(), None, []
     try:
         finding = claim.judge(lab)
-    except ClaimEndedError as cause:
-        finding = Finding(cause.verdict, str(cause), witness=lab.latest)
-    except MissingExtraError as cause:
-        finding = Finding("skipped", f"{cause}.")
+        entry = claim.entry(finding)
     except (Exception, SystemExit) as cause:
-        finding = Finding("error", f"The claim raised {type(cause).__name__}: {cause}", witness=lab.latest)
-    entry, witness = entry_for(claim, finding, time.perf_counter() - started), finding.witness
-    if unchecked := [sentence for trial in lab.consulted for sentence in trial.notes.unchecked]:
-        entry["unchecked"] = list(dict.fromkeys(unchecked))
-    if finding.verdict != "pass" and witness:
-        entry |= _diagnosis(witness, entry.get("quantity") or entry.get("error_name"))
-    if keep_problem and finding.verdict != "pass" and witness and witness.problem and witness.scheme:
-        entry["problem"] = f"problems/{claim.id}.json"
-        entry[PROBLEM_TEXT] = problem_text(witness.scheme, witness.problem, witness.problem_id)
-    return entry
+        finding = _ended_by(cause, lab.latest)
+        entry = claim.entry(finding)
+    unchecked = dict.fromkeys(sentence for trial in lab.consulted for sentence in trial.notes.unchecked)
+    entry = updated(entry, seconds=round(time.perf_counter() - started, 3), unchecked=list(unchecked))
+    return entry, None if entry.verdict == "pass" else finding.witness
 
 
-def _diagnosis(witness: Trial, quantity: str | None) -> Entry:
+def _ended_by(cause: BaseException, trial: Trial | None) -> Finding:
+    if isinstance(cause, ClaimEndedError):
+        return Finding(cause.verdict, str(cause), witness=trial)
+    if isinstance(cause, MissingExtraError):
+        return Finding("skipped", f"{cause}.")
+    return Finding("error", f"The claim raised {type(cause).__name__}: {cause}", witness=trial)
+
+
+def diagnosed(entry: Entry, witness: Trial) -> Entry:
     witness.notes.complete()
-    notes = [note for note in witness.notes.causes + witness.notes.remarks if note.explains(quantity)]
-    found = {
-        "diagnosis": list(dict.fromkeys(note.sentence for note in notes)),
-        "implied": {name: factor for note in notes for name, factor in note.implied.items()},
-    }
-    return {key: value for key, value in found.items() if value}
+    causes = [note for note in witness.notes.causes if note.explains(entry.quantity)]
+    remarks = [note for note in witness.notes.remarks if note.explains(entry.quantity)]
+    return updated(
+        entry,
+        cause=causes[0].sentence if causes else None,
+        diagnosis=list(dict.fromkeys(note.sentence for note in causes + remarks)),
+        implied={name: factor for note in causes for name, factor in note.implied.items()},
+    )
 
 
 class MutantLabs:
@@ -71,8 +62,12 @@ class MutantLabs:
         self.reference = self.lab_for(None)
         self.faulty: dict[tuple[str | None, Mutant], Lab] = {}
 
-    def evaluate(self, claim: Claim, mutant: Mutant) -> Entry:
+    def seeded(self, claim: Claim, mutant: Mutant) -> tuple[Claim, Lab]:
+        """The claim as the mutant restates it, and the lab that has the mutant's fault."""
         key = claim.scheme_name, mutant
         if mutant.fault and key not in self.faulty:
             self.faulty[key] = self.lab_for(calling(mutant.seeded_in(find_scheme(str(claim.scheme_name)).reference)))
-        return evaluate(replace(claim, **mutant.changes), self.faulty.get(key, self.reference))
+        return replace(claim, **mutant.changes), self.faulty.get(key, self.reference)
+
+    def evaluate(self, claim: Claim, mutant: Mutant) -> Entry:
+        return evaluate(*self.seeded(claim, mutant))

@@ -6,31 +6,57 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from threadpoolctl import threadpool_limits
 
 from ratecheck.catalogue import load_claims
 from ratecheck.claims import Claim, Mutant
 from ratecheck.claims.claim import Finding
-from ratecheck.results import Entry
-from ratecheck.running.evaluate import MutantLabs, entry_for, evaluate
-
-
-@dataclass(frozen=True)
-class Settings:
-    seed: int
-    files: tuple[Path, ...] = ()  # a user's claims
-    scale: int = 1
+from ratecheck.results import Entry, MutantResult, updated
+from ratecheck.running.evaluate import MutantLabs, judge
+from ratecheck.running.evidence import Judged, with_evidence
 
 
 class Job(NamedTuple):
     claim: str
-    mutant: str | None
+    mutant: str | None = None
 
 
 Task = tuple[Job, ...]  # jobs that share their solves, and so run in one process
-Outcome = tuple[Job, Entry]
+Outcome = tuple[Job, Judged]
+
+
+class Work(Protocol):
+    """What is sent to the processes that do the jobs."""
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """A user's claims."""
+
+    def do(self, job: Job, task: Task) -> Judged: ...
+
+
+@dataclass(frozen=True)
+class ReferenceWork:
+    seed: int
+    files: tuple[Path, ...] = ()
+    scale: int = 1
+
+    def do(self, job: Job, task: Task) -> Judged:
+        os.environ["OMP_NUM_THREADS"] = "1"  # for PyTorch, which may not be loaded yet
+        claim, labs = load_claims(self.files)[job.claim], _labs(task, self)
+        with threadpool_limits(1):  # the processes already fill the cores, and sums keep their order
+            if job.mutant is None:
+                return with_evidence(*judge(claim, labs.reference))
+            mutant = next(mutant for mutant in claim.mutants if mutant.name == job.mutant)
+            entry, _ = judge(*labs.seeded(claim, mutant))
+            return Judged(entry, {})
+
+
+@lru_cache(maxsize=1)
+def _labs(task: Task, work: ReferenceWork) -> MutantLabs:
+    return MutantLabs(work.seed, scale=work.scale)
 
 
 def plan(claims: Sequence[Claim], mutants: bool, seconds: Mapping[str, float]) -> list[Task]:
@@ -39,43 +65,25 @@ def plan(claims: Sequence[Claim], mutants: bool, seconds: Mapping[str, float]) -
     cost: dict[str, float] = defaultdict(float)
     for claim in claims:
         cost[claim.group] += seconds.get(claim.id, 0)
-        groups[claim.group, ""].append(Job(claim.id, None))
+        groups[claim.group, ""].append(Job(claim.id))
         for mutant in claim.mutants if mutants else ():
             groups[claim.group, mutant.name if _solves_anew(mutant) else ""].append(Job(claim.id, mutant.name))
     return [tuple(groups[key]) for key in sorted(groups, key=lambda key: -cost[key[0]])]
-
-
-def work(job: Job, task: Task, settings: Settings) -> Entry:
-    os.environ["OMP_NUM_THREADS"] = "1"  # for PyTorch, which may not be loaded yet
-    claim, labs = load_claims(settings.files)[job.claim], _labs(task, settings)
-    with threadpool_limits(1):  # the processes already fill the cores, and sums keep their order
-        if job.mutant is None:
-            return evaluate(claim, labs.reference, keep_problem=True)
-        return labs.evaluate(claim, next(mutant for mutant in claim.mutants if mutant.name == job.mutant))
-
-
-def lost(job: Job, settings: Settings, reason: str) -> Entry:
-    return entry_for(load_claims(settings.files)[job.claim], Finding("error", reason))
-
-
-def with_mutants(claim: Claim, entries: Mapping[Job, Entry]) -> Entry:
-    mutants = []
-    for mutant in claim.mutants:
-        entry = entries.get(Job(claim.id, mutant.name), {"verdict": "skipped", "reason": "The run was interrupted."})
-        mutants.append({"name": mutant.name, "verdict": entry["verdict"], "reason": entry["reason"]})
-    return entries[Job(claim.id, None)] | {"mutants": mutants}
 
 
 def _solves_anew(mutant: Mutant) -> bool:
     return mutant.fault is not None or "study" in mutant.changes
 
 
-@lru_cache(maxsize=1)
-def _labs(task: Task, settings: Settings) -> MutantLabs:
-    return MutantLabs(settings.seed, scale=settings.scale)
+def lost(job: Job, work: Work, reason: str) -> Judged:
+    return Judged(load_claims(work.files)[job.claim].entry(Finding("error", reason)), {})
 
 
-def forget(settings: Settings) -> None:
-    _labs.cache_clear()
-    if settings.files:
-        load_claims.cache_clear()
+def with_mutants(claim: Claim, found: Mapping[Job, Judged]) -> Entry:
+    mutants = []
+    for mutant in claim.mutants:
+        if judged := found.get(Job(claim.id, mutant.name)):
+            mutants.append(MutantResult(mutant.name, judged.entry.verdict, judged.entry.reason))
+        else:
+            mutants.append(MutantResult(mutant.name, "skipped", "The run was interrupted."))
+    return updated(found[Job(claim.id)].entry, mutants=mutants)
