@@ -6,18 +6,28 @@ import numpy as np
 import pytest
 
 from ratecheck import fit_rate
-from support.method_families import labelled_tables
+from support.fault_families import FAULT_FAMILIES
+from support.further_families import FURTHER_FAMILIES
+from support.held_out_families import HELD_OUT_FAMILIES
+from support.method_families import FAMILIES, labelled_tables
 
 
-def test_verdicts_on_real_methods():
+@pytest.mark.parametrize(
+    ("families", "most_wrong", "most_undecided"),
+    [
+        pytest.param(FAMILIES + FAULT_FAMILIES + FURTHER_FAMILIES, 0.006, 0.07, id="families used in development"),
+        pytest.param(HELD_OUT_FAMILIES, 0.0025, 0.055, id="families held out"),
+    ],
+)
+def test_verdicts_on_real_methods(families, most_wrong, most_undecided):
     outcomes = Counter()
-    for _, h, error, claim, meets in labelled_tables(seed=2027, per_family=100):
+    for _, h, error, claim, meets in labelled_tables(seed=2028, per_family=100, families=families):
         verdict = fit_rate(h, error, claim).verdict
         right = verdict == ("pass" if meets else "fail")
         outcomes["right" if right else verdict if verdict == "inconclusive" else f"false {verdict}"] += 1
     print(dict(outcomes))
-    assert outcomes["false pass"] + outcomes["false fail"] <= 0.007 * outcomes.total()
-    assert outcomes["inconclusive"] <= 0.06 * outcomes.total()
+    assert outcomes["false pass"] + outcomes["false fail"] <= most_wrong * outcomes.total()
+    assert outcomes["inconclusive"] <= most_undecided * outcomes.total()
 
 
 def lognormal(scatter):

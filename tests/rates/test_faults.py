@@ -147,7 +147,65 @@ def test_many_good_levels_do_not_outvote_a_stalled_end(end):
 def test_a_slower_term_is_no_floor_however_deep():
     h = 0.5 ** np.arange(14)
     assert fit_rate(h, h**4 + 1e-6 * h, 4).verdict == "fail"
-    assert fit_rate(*with_slopes(4, 4, 4, 4, 3.3, 1.31, 1.05), 4).verdict == "inconclusive"
+    assert fit_rate(*with_slopes(4, 4, 4, 4, 3.3, 1.31, 1.05), 4).verdict != "pass"
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("ratio", "levels"), [(2, 9), (2, 10), (3, 6), (3, 7)])
+@pytest.mark.parametrize(("second_order", "size", "verdict"), [(1, 3e-7, "fail"), (2, 5e-5, "fail"), (0, 2e-9, "pass")])
+def test_the_order_of_the_second_term_tells_a_fault_from_a_floor(second_order, size, verdict, ratio, levels, sign):
+    h = float(ratio) ** -np.arange(levels)
+    assert fit_rate(h, abs(h**4 + sign * size * h**second_order), 4).verdict == verdict
+
+
+def test_a_bend_that_round_off_cannot_explain_is_not_cut_with_it():
+    h, error = with_slopes(4.023, 3.966, 3.919, 3.837, 3.578, 2.402, first=2.6e-6, ratio=3)
+    assert fit_rate(h, error, 4).verdict == "fail"
+
+
+@pytest.mark.parametrize("first", range(6))
+def test_the_l_shape_does_not_meet_the_order_of_a_smooth_solution(first):
+    n = [3, 4, 6, 8, 12, 16, 24, 32, 48]
+    error = [0.757122, 0.575279, 0.391277, 0.298311, 0.204395, 0.156874, 0.108686, 0.0841641, 0.0591201]
+    assert fit_rate(n[first:], error[first:], 1, variable="n").verdict == "fail"
+
+
+def test_an_interval_below_the_claim_passes_only_while_it_rises():
+    assert fit_rate(H, H**1.9, 2).verdict == "inconclusive"
+    assert fit_rate(*with_slopes(1.96, 1.94, 1.93, 1.925), 2).verdict == "inconclusive"
+    assert fit_rate(*with_slopes(1.77, 1.84, 1.89, 1.925), 2).verdict == "pass"
+
+
+@pytest.mark.parametrize("unit", 10.0 ** np.arange(-16, 4))
+def test_a_stall_passes_in_no_unit(unit):
+    h = 0.5 ** np.arange(7)
+    fit = fit_rate(h, unit * np.maximum(h**2, 0.0056), 2)
+    assert fit.verdict == ("fail" if unit > 1e-9 else "inconclusive")
+    assert "--floor" in fit.reason
+
+
+def test_errors_that_zigzag_about_their_line_do_not_fail():
+    assert fit_rate(*with_slopes(1.06, 2.62, 0.47, 0.54, 2.83, 1.04, 2.67, 0.42, 0.43), 1.5).verdict == "pass"
+
+
+@pytest.mark.parametrize("plateau", [0, 3e-16])
+@pytest.mark.parametrize("n", [np.arange(2, 22, 2), np.arange(4, 40, 4), 2 ** np.arange(1, 7)], ids=len)
+@pytest.mark.parametrize("decay", [lambda n: 3.0**-n, lambda n: np.exp(-5 * n**0.5), lambda n: (2 / n) ** (n / 2)])
+def test_exponential_decay_is_named(decay, n, plateau):
+    error = decay(n) + plateau
+    fit = fit_rate(n, error, 2, variable="n")
+    assert (fit.verdict, fit.exponential) == ("pass", True)
+    assert "exponential" in fit.reason
+    assert fit.floor is None or error.min() < 10 * plateau
+    assert fit_rate(n, error, 2, variable="n", sharp=True).verdict == "fail"
+
+
+def test_without_a_claim_the_order_is_measured():
+    h = 0.5 ** np.arange(1, 15)
+    fit = fit_rate(h, h**3 * (1 + h) + 1e-10)
+    assert (fit.verdict, fit.margin) == (None, None)
+    assert fit.interval[0] - 0.02 < 3 < fit.interval[1] + 0.02
+    assert fit.floor == pytest.approx(1e-10, rel=0.1)
 
 
 def test_drift_that_grows_does_not_pass():

@@ -25,6 +25,10 @@ def wave(rng):
     return lambda x, derivative=0: np.real(c * k**derivative * np.exp(k * x))
 
 
+def solve_tridiagonal(below, diagonal, above, load):
+    return solve_banded((1, 1), np.broadcast_arrays(above, diagonal, below, load)[:3], load)
+
+
 def difference_errors(rng, h):
     stencils = [([0, 1], 1, 1), ([-1, 1], 1, 2), ([-1, 0, 1], 2, 2), ([0, 1, 2], 2, 1), ([-1, 0, 1, 2], 1, 3)]
     stencils += [([-2, -1, 1, 2], 1, 4), ([-2, -1, 0, 1, 2], 2, 4), ([-3, -2, -1, 1, 2, 3], 1, 6)]

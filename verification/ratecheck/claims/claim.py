@@ -34,7 +34,7 @@ class Claim(ABC):
     covers: Sequence[str] = ()
     role: Role = "observed"
     mutants: Sequence[Mutant] = ()
-    demanding: bool = False  # needs more than common optimisers reach, so it is not part of a short check
+    demanding: bool = False  # needs more than a short ladder or common optimisers reach, so a short check omits it
     kind: ClassVar[str]
 
     def __post_init__(self) -> None:

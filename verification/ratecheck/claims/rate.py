@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ratecheck.claims.claim import Finding, StudyClaim, Table
+from ratecheck.problem_id import Ladder
 from ratecheck.rates.verdict import Fit, fit_rate
 
 
@@ -39,7 +40,22 @@ class RateClaim(StudyClaim):
         if self.error_bar:
             details["error_bar"] = table[self.error_bar].tolist()
         details["solve_seconds"] = table.solve_seconds
-        return Finding(fit.verdict, fit.reason, details, table.trials[-1] if table.trials else None)
+        witness = table.trials[-1] if table.trials else None
+        if witness and fit.verdict == "fail" and self._is_cut_short(witness.ladder) and not self._is_far_off(fit):
+            reason = f"{fit.reason} So few levels may be pre-asymptotic, and cannot refute it; raise --levels."
+            return Finding("inconclusive", reason, details, witness)
+        return Finding(fit.verdict or "inconclusive", fit.reason, details, witness)
+
+    def _is_cut_short(self, ladder: Ladder) -> bool:
+        """Correct code is known to show the order on the study's own ladders, but on no other."""
+        return isinstance(ladder, int) and ladder < len(self.study.levels)
+
+    def _is_far_off(self, fit: Fit) -> bool:
+        """Whether the whole interval is further from the claim than the margin."""
+        assert fit.interval
+        assert fit.margin
+        low, high = fit.interval
+        return high < self.order - fit.margin or low > self.order + fit.margin
 
     def fit(self, x: list[float], error: list[float]) -> Fit:
         options = ("variable", "dim", "sharp", "margin", "floor", "random")

@@ -3,17 +3,20 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import chdtri, exprel, fdtri, stdtrit
+from scipy.special import exprel
 
 from ratecheck.rates.levels import Array, Levels
+from ratecheck.rates.regression import CONFIDENCE, Line, fit_line, straight_run, straight_run_of_replicates
+from ratecheck.rates.two_terms import slower_term
 
-CONFIDENCE = 0.95
 CONFIDENCE_OF_SINGLE_DRAWS = 0.99
 LEAST_SCATTER_OF_SINGLE_DRAWS = 0.05
-MOST_STARTS = 32  # first levels to try, so that long tables cost no more than short ones
 HORIZON = np.log(10)  # drift is followed through one more decade of refinement
 GROWTH_IF_UNKNOWN, FASTEST_GROWTH = -0.5, 0.7  # the drift goes as h^-growth
+NOTICEABLE = 0.02  # a relative change of slope that rounded errors do not explain
+DWARFED = 6  # a change of slope this many times smaller than another counts as none beside it
+EXPONENTIAL_FALL = 1e-4  # two terms that cancel can imitate an exponential, but not this far
+EXPONENTIAL = "exponential"
 
 
 @dataclass(frozen=True)
@@ -23,27 +26,71 @@ class Estimate:
     high: float
     first: int  # the coarsest level that was used
     method: str
+    headroom: float = 0  # how far above the interval a rise, or chance, could still carry the order
 
 
 def estimate_order(levels: Levels, random: bool) -> Estimate:
+    if falls_exponentially(levels):
+        latest, steepest = levels.slopes[-2:].mean(), levels.slopes[-2:].max()  # odd and even levels may differ
+        return Estimate(latest, latest, steepest, 0, EXPONENTIAL, headroom=np.inf)
     if levels.scatter.sum() > 1e-20:
         return _from_replicates(levels)
     estimate = _from_single_errors(levels)
-    if not random:
-        return estimate
-    wide = _regression(levels, 0, CONFIDENCE_OF_SINGLE_DRAWS, LEAST_SCATTER_OF_SINGLE_DRAWS)
-    return _stretch(wide, estimate.low, estimate.high)
+    if random:
+        return _stretch(_from_single_draws(levels), [estimate.low, estimate.high])
+    # Before and just after a slower term of the other sign cancels the leading one, its order could be anything.
+    if len(levels) > 4 and (_rises_ever_faster(levels.slopes) or _rises_ever_faster(levels.slopes[:-1])):
+        return _stretch(estimate, [0])
+    return estimate
+
+
+def falls_exponentially(levels: Levels) -> bool:
+    """Whether exp(-c n^k), with n = 1/h and k = 1/2, 1 or 2, is far closer to the errors than any power of n."""
+    if len(levels) < 4 or levels.error[-1] > EXPONENTIAL_FALL * levels.error[0]:
+        return False
+    if levels.slopes[-2:].mean() < np.median(levels.slopes):  # it has stopped getting steeper
+        return False
+    n = np.exp(levels.refinement - levels.refinement[-1])
+    closest = min(fit_line(levels, n**k).deviation for k in (1 / 2, 1, 2))
+    return 3 * closest < fit_line(levels).deviation
+
+
+def _from_replicates(levels: Levels) -> Estimate:
+    run = straight_run_of_replicates(levels)
+    if run is None:
+        return _from_single_errors(levels)
+    estimate = _from_line(*run, "regression on replicates")
+    hidden_rise = NOTICEABLE * abs(estimate.order)  # a line averages over a pre-asymptotic start that scatter hides
+    return replace(estimate, headroom=estimate.headroom + hidden_rise)
 
 
 def _from_single_errors(levels: Levels) -> Estimate:
     slopes = levels.slopes
-    if _outruns_every_power(levels):
-        return Estimate(max(_line(levels)[0], slopes[-3]), slopes[-3], slopes.max(), 0, "ever steeper")
-    drift = np.diff(slopes)
-    if _is_smooth(drift):
+    if _is_smooth(slopes):
         return _from_drift(levels)
-    line = _regression(levels, _asymptotic_start(levels), CONFIDENCE)
-    return _stretch(line, *_ways_off_the_line(slopes))
+    first, line = straight_run(levels)
+    ragged_end = np.ptp(slopes[-4:]) > abs(line.slope) / 4
+    term = slower_term(levels) if ragged_end else None
+    if term and term.convincing and term.order < line.slope:
+        doubt = abs(slopes[term.first] - term.order) / 4
+        return Estimate(term.order, term.order - doubt, term.order + doubt, term.first, "a slower term taking over")
+    estimate = _stretch(_from_line(first, line, "regression"), _ways_off_the_line(slopes))
+    if slopes[-1] == slopes.max():  # they may go on rising
+        return replace(estimate, headroom=max(estimate.headroom, 2 * slopes[-1] - slopes[-2] - estimate.high))
+    return replace(estimate, headroom=0) if slopes[-1] == slopes.min() else estimate
+
+
+def _from_single_draws(levels: Levels) -> Estimate:
+    line = fit_line(levels)
+    line = replace(line, deviation=max(line.deviation, LEAST_SCATTER_OF_SINGLE_DRAWS))
+    half = line.half_width(CONFIDENCE_OF_SINGLE_DRAWS)
+    return Estimate(line.slope, line.slope - half, line.slope + half, 0, "regression")
+
+
+def _from_line(first: int, line: Line, method: str) -> Estimate:
+    """A pass rests on the lower end alone, so that end is one-sided."""
+    below, above = line.half_width(2 * CONFIDENCE - 1), line.half_width(CONFIDENCE)
+    return Estimate(line.slope, line.slope - below, line.slope + above, first, method, headroom=above / 2)
 
 
 def _ways_off_the_line(slopes: Array) -> list[float]:
@@ -53,25 +100,22 @@ def _ways_off_the_line(slopes: Array) -> list[float]:
     if turns.mean() <= 0.5 and not turns[-1]:  # scatter would zigzag more
         orders += [slopes[-1], slopes[-1] + drift[-1]]
     if size[-1] > 2 * size[-5:-1].max():  # a jump at the very end, which counts downward either way
-        orders += [slopes[-1], slopes[-1] + drift[-1], slopes[-2] - size[-1]]
-    if len(size) > 6 and size[-3:].max() > 5 * np.median(size[:-3]):  # a straight start and a ragged end
+        orders += [slopes[-1] + drift[-1], slopes[-1] - 2 * size[-1]]
+    if len(size) > 6 and size[-3:].max() > DWARFED * np.median(size[:-3]):  # a straight start and a ragged end
         orders += [slopes[-2:].mean(), slopes[-3:].mean()]
     return orders
 
 
-def _outruns_every_power(levels: Levels) -> bool:
-    """Slopes that multiply over many decades, as in spectral convergence. Two terms that cancel cannot."""
-    slopes, deep = levels.slopes[-3:], levels.error[-1] < 1e-5 * levels.error[0]
-    return bool(deep and len(slopes) == 3 and slopes[0] > 0 and np.all(slopes[1:] > 1.4 * slopes[:-1]))
-
-
-def _is_smooth(drift: Array) -> bool:
-    """Whether the last changes of slope go one way, or are dying out."""
+def _is_smooth(slopes: Array) -> bool:
+    """Whether the last changes of slope go one way, or are dying out in a table that does not zigzag."""
+    drift = np.diff(slopes)
     recent, size = drift[-3:], np.abs(drift)
-    if len(recent) == 3 and size[-3] < size[-2:].min() / 6:
+    if len(recent) == 3 and DWARFED * size[-3] < size[-2:].min():
         recent = recent[1:]
-    dying = len(size) > 2 and max(np.sqrt(size[-1] * size[-2]), size[-1]) < size[-4:-2].max() / 6
-    return bool(np.all(recent >= 0) or np.all(recent <= 0) or dying)
+    one_way = np.all(recent >= 0) or np.all(recent <= 0)
+    dying = len(size) > 2 and DWARFED * max(np.sqrt(size[-1] * size[-2]), size[-1]) < size[-4:-2].max()
+    zigzags = size.sum() > 3 * np.ptp(slopes)
+    return bool(one_way or (dying and not zigzags))
 
 
 def _from_drift(levels: Levels) -> Estimate:
@@ -84,67 +128,33 @@ def _from_drift(levels: Levels) -> Estimate:
     if len(speed) == 2:
         growth = min(np.log(speed[1] / speed[0]) / np.diff(_midpoints(places))[0], FASTEST_GROWTH)
     last, rising, growing = slopes[-1], slopes[-1] > slopes[-2], growth > 0
-    reach = min(HORIZON, 4 * (places[-1] - places[-2])) if growing else HORIZON
-    to_come = speed[-1] * reach * exprel(growth * reach)
+    horizon = min(HORIZON, 4 * (places[-1] - places[-2])) if growing else HORIZON
+    to_come = speed[-1] * horizon * exprel(growth * horizon)
     doubt = max(steps[-1], steps[0] / 4 if len(levels) == 4 else 0)
+
     # Drift that grows is a slower term taking over, even while it rises: that term then has the other sign.
     if growing or not rising:
         low = last - max(doubt, min(to_come, last))
     else:  # the faster a rise dies out, the less it looks like scatter, and the less it can fall back
         low = last - doubt * (min(1, 2 * steps[-1] / steps[0]) ** 2 if len(levels) > 4 and steps[0] else 1)
     high = last + max(doubt, 1.5 * to_come if rising else 0)
-    trend = "drifting ever faster" if growing and doubt > 0.01 * abs(last) else "settling"
-    return Estimate(last, low, high, len(levels) - len(tail), f"local slopes {trend}")
+
+    headroom = 0
+    if rising:
+        headroom = (high - last) / 2
+    elif len(levels) > 4 and not growing:  # a long descent that has died out may have overshot a little
+        headroom = (levels.slopes.max() - last) / 10
+    trend = "drifting ever faster" if growing and doubt > NOTICEABLE * abs(last) else "settling"
+    return Estimate(last, low, high, len(levels) - len(tail), f"local slopes {trend}", headroom)
 
 
-def _asymptotic_start(levels: Levels) -> int:
-    """The first level from which no shorter run of four or more is significantly straighter (F test)."""
-    starts = _starts(len(levels) - 4)
-    variances = np.array([_line(levels[start:])[2] ** 2 for start in starts])
-    freedom = len(levels) - starts - 2
-    for index, start in enumerate(starts[:-1]):
-        later = slice(index + 1, None)
-        if np.all(variances[index] <= variances[later] * fdtri(freedom[index], freedom[later], 0.99)):
-            return start
-    return starts[-1]
+def _rises_ever_faster(slopes: Array) -> bool:
+    drift = np.diff(slopes[-4:])
+    return bool(np.all(np.diff(drift, prepend=0) > 0) and drift[-1] > NOTICEABLE * abs(slopes[-1]))
 
 
-def _from_replicates(levels: Levels) -> Estimate:
-    """Regression on the longest run of fine levels that is straight within the replicates' scatter."""
-    for first in _starts(len(levels) - 3):
-        tail = levels[first:]
-        slope, leverage, deviation = _line(tail)
-        freedom, line_freedom = (tail.count - 1).sum(), len(tail) - 2
-        scatter, misfit = tail.scatter.sum(), deviation**2 * line_freedom
-        if freedom and misfit <= scatter / freedom * chdtri(line_freedom, 0.001) * (1 + 4 / freedom):
-            pooled = np.sqrt((scatter + misfit) / (freedom + line_freedom))
-            half = stdtrit(freedom + line_freedom, (1 + CONFIDENCE) / 2) * max(pooled, deviation) * leverage
-            return Estimate(slope, slope - half, slope + half, first, "regression on replicates")
-    return _from_single_errors(levels)
-
-
-def _regression(levels: Levels, first: int, confidence: float, least_scatter: float = 0) -> Estimate:
-    slope, leverage, deviation = _line(levels[first:])
-    quantile = stdtrit(len(levels) - first - 2, (1 + confidence) / 2)
-    half = quantile * max(deviation, least_scatter) * leverage
-    return Estimate(slope, slope - half, slope + half, first, "regression")
-
-
-def _line(levels: Levels) -> tuple[float, float, float]:
-    """Weighted least squares: the order, its standard error per unit scatter, and the scatter."""
-    weights = levels.count
-    t, y = (v - np.average(v, weights=weights) for v in (levels.refinement, -np.log(levels.error)))
-    spread = float(weights @ t**2)
-    slope = float((weights * t) @ y) / spread
-    return slope, spread**-0.5, float(weights @ (y - slope * t) ** 2 / (len(levels) - 2)) ** 0.5
-
-
-def _stretch(estimate: Estimate, *orders: float) -> Estimate:
+def _stretch(estimate: Estimate, orders: list[float]) -> Estimate:
     return replace(estimate, low=min([estimate.low, *orders]), high=max([estimate.high, *orders]))
-
-
-def _starts(last: int) -> NDArray[np.int_]:
-    return np.unique(np.linspace(0, last, MOST_STARTS).astype(int))
 
 
 def _midpoints(values: Array) -> Array:

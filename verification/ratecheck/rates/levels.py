@@ -39,6 +39,12 @@ class BadRowError(ValueError):
 
 
 def merge_levels(x: ArrayLike, error: ArrayLike, variable: str | None, dim: float | None) -> Levels:
+    if variable not in (None, "h", "n"):
+        raise ValueError(f"variable must be 'h' or 'n', not {variable!r}")
+    if dim is not None and not 0 < dim < np.inf:
+        raise ValueError(f"dim must be positive and finite, not {dim}")
+    if dim and variable == "h":
+        raise ValueError("dim says that x counts cells or unknowns, which contradicts variable 'h'")
     xs, errors = _column("x", x), _column("error", error)
     if len(xs) != len(errors):
         raise ValueError(

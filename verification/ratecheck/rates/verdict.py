@@ -1,37 +1,36 @@
-"""Step 4: compare the interval with the claimed order."""
+"""The four steps together: a table of errors, and perhaps a claimed order, become a `Fit`."""
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Literal
 
 from numpy.typing import ArrayLike
 
-from ratecheck.rates.estimate import Estimate, estimate_order
+from ratecheck.rates.comparison import ClaimedOrder, RateVerdict, claimed_order
+from ratecheck.rates.estimate import EXPONENTIAL, estimate_order
 from ratecheck.rates.floor import ROUND_OFF, Floor, find_floor, stated_floor
 from ratecheck.rates.levels import Levels, merge_levels
 
-RateVerdict = Literal["pass", "fail", "inconclusive"]
-NOT_ALGEBRAIC = 10  # this far above the claim, a slope is no order
+STATE_THE_FLOOR = "state it with --floor (in Python, floor=)"
 
 
 @dataclass(frozen=True)
 class Fit:
-    """What a table says about a claimed order. Without three usable levels there is no order or interval."""
+    """What a table says about its order. Without three usable levels there is no order or interval."""
 
-    verdict: RateVerdict
+    verdict: RateVerdict | None  # None where an order was measured, and none claimed
     order: float | None
     interval: tuple[float, float] | None
     reason: str
     levels: tuple[float, ...]  # the x that the order was read from, coarse to fine
-    margin: float
+    margin: float | None
     floor: float | None = None  # the height of the floor that was cut
+    exponential: bool = False  # the errors fall faster than any power; `order` is then a local slope
 
 
 def fit_rate(
     x: ArrayLike,
     error: ArrayLike,
-    order: float,
+    order: float | None = None,
     *,
     variable: str | None = None,
     dim: float | None = None,
@@ -42,6 +41,7 @@ def fit_rate(
 ) -> Fit:
     """Judge whether `error` falls with at least the given `order`, or with exactly that if `sharp`.
 
+    order: without it, the order is measured and there is no verdict.
     variable: "h" (the default) if the error should fall as x falls, "n" if as x grows.
     dim: x counts cells or unknowns, and the order is in h = x^(-1/dim). Implies "n".
     margin: the smallest departure from `order` that must never pass; by default min(order/4, 1/2).
@@ -52,25 +52,24 @@ def fit_rate(
     >>> fit.verdict, round(fit.order, 2)
     ('pass', 2.01)
     """
-    _check_options(order, variable, dim, margin, floor)
-    margin = min(order / 4, 0.5) if margin is None else margin
+    if floor is not None and not 0 <= floor < math.inf:
+        raise ValueError(f"floor must be finite and not negative, not {floor}")
+    judge = _Judge(None if order is None else claimed_order(order, margin, sharp), random)
     table = merge_levels(x, error, variable, dim)
     if len(table) and table.error.max() <= (ROUND_OFF if floor is None else floor):
         reason = "All errors are zero or at round-off: the solution is reproduced exactly and tests nothing."
-        return Fit("inconclusive", None, None, reason, (), margin)
+        if floor is None and table.error.any():
+            reason += " If their unit is merely small, say so with --floor 0 (in Python, floor=0)."
+        return judge.undecided(reason, table[:0])
 
     levels = table[table.error > 0]
-    judge = partial(_judge, order=order, margin=margin, sharp=sharp, random=random)
-    fit = judge(levels)
-    cut = find_floor(levels) if floor is None else stated_floor(levels, floor)
-    if cut:
-        above = judge(levels[: cut.levels_above])
-        # Scatter can look like a floor. A table that passes whole, about as tightly, has none.
-        harmless = fit.verdict == "pass" and (not cut.certain or _width(fit) <= 2 * _width(above))
-        if floor is not None or not harmless:
-            fit = _note_floor(above, cut, len(levels) - cut.levels_above)
+    if floor is None:
+        fit = judge.with_any_floor(levels)
+    else:
+        cut = stated_floor(levels, floor)
+        fit = judge.above(levels, cut) if cut else judge.whole(levels)
     if len(levels) < len(table):
-        fit = replace(fit, reason=f"{fit.reason} Left out {len(table) - len(levels)} level(s) of zero error.")
+        fit = _adding(fit, f"Left out {len(table) - len(levels)} level(s) of zero error.")
     return fit
 
 
@@ -83,57 +82,70 @@ def assert_rate(x: ArrayLike, error: ArrayLike, order: float, **options: object)
     return fit
 
 
-def _judge(levels: Levels, order: float, margin: float, sharp: bool, random: bool) -> Fit:
-    if len(levels) < 3:
-        reason = f"An order needs three usable levels, and this table has {len(levels)}."
-        return Fit("inconclusive", None, None, reason, tuple(levels.x.tolist()), margin)
-    found = estimate_order(levels, random)
-    verdict, finding = _compare(found, order, margin, sharp)
-    reason = f"Order {found.order:.3g} ({found.low:.3g} to {found.high:.3g}, {found.method}) {finding}."
-    used = tuple(levels.x[found.first :].tolist())
-    return Fit(verdict, float(found.order), (float(found.low), float(found.high)), reason, used, margin)
+@dataclass(frozen=True)
+class _Judge:
+    claim: ClaimedOrder | None
+    random: bool
+
+    @property
+    def margin(self) -> float | None:
+        return self.claim.margin if self.claim else None
+
+    def undecided(self, reason: str, levels: Levels) -> Fit:
+        return Fit("inconclusive", None, None, reason, tuple(levels.x.tolist()), self.margin)
+
+    def whole(self, levels: Levels) -> Fit:
+        if len(levels) < 3:
+            return self.undecided(f"An order needs three usable levels, and this table has {len(levels)}.", levels)
+        found = estimate_order(levels, self.random)
+        exponential, span = found.method == EXPONENTIAL, f"{found.low:.3g} to {found.high:.3g}"
+        if exponential:
+            reason = f"The decay is exponential rather than algebraic: the local order has grown to {found.high:.3g}"
+        else:
+            reason = f"Order {found.order:.3g} ({span}, {found.method})"
+        verdict = None
+        if self.claim:
+            verdict, finding = self.claim.compare(found)
+            reason += f", which {finding}" if exponential else f" {finding}"
+        return Fit(
+            verdict,
+            float(found.order),
+            (float(found.low), float(found.high)),
+            f"{reason}.",
+            levels=tuple(levels.x[found.first :].tolist()),
+            margin=self.margin,
+            exponential=exponential,
+        )
+
+    def above(self, levels: Levels, cut: Floor) -> Fit:
+        fit = replace(self.whole(levels[: cut.levels_above]), floor=cut.height)
+        return _adding(fit, f"Cut {len(levels) - cut.levels_above} level(s) at a floor near {cut.height:.1e}.")
+
+    def with_any_floor(self, levels: Levels) -> Fit:
+        whole, cut = self.whole(levels), find_floor(levels)
+        if cut is None:
+            return whole
+        above = self.above(levels, cut)
+        # Scatter can look like a floor. A table that stands whole, about as tightly, has none.
+        as_tight = _width(whole) <= 2 * _width(above)
+        if whole.verdict == "pass" and (as_tight or cut.kind != "floor"):
+            return whole
+        if whole.verdict is None and as_tight:
+            return whole
+        if cut.kind == "stall":
+            if above.verdict not in ("pass", None):
+                return whole
+            return _adding(whole, f"The errors leave their line near {cut.height:.1e}, too early for round-off. "
+                           f"If that is a known floor, such as a solver's tolerance, {STATE_THE_FLOOR}.")  # fmt: skip
+        if cut.kind == "doubtful" and above.verdict != "fail":
+            doubt = f"The table cannot tell it from a stall or a slower term; if it is a floor, {STATE_THE_FLOOR}."
+            return _adding(replace(above, verdict=above.verdict and "inconclusive"), doubt)
+        return above
 
 
-def _note_floor(fit: Fit, cut: Floor, count: int) -> Fit:
-    reason = f"{fit.reason} Cut {count} level(s) at a floor near {cut.height:.1e}."
-    if fit.verdict == "pass" and not cut.certain:
-        reason += " It may be a stall or a slower term instead; state the floor if it is known."
-        fit = replace(fit, verdict="inconclusive")
-    return replace(fit, reason=reason, floor=cut.height)
+def _adding(fit: Fit, sentence: str) -> Fit:
+    return replace(fit, reason=f"{fit.reason} {sentence}")
 
 
 def _width(fit: Fit) -> float:
     return fit.interval[1] - fit.interval[0] if fit.interval else math.inf
-
-
-def _compare(estimate: Estimate, order: float, margin: float, sharp: bool) -> tuple[RateVerdict, str]:
-    low, high, claim = estimate.low - order, estimate.high - order, f"the claimed {order:.3g}"
-    if estimate.order > order + NOT_ALGEBRAIC:
-        return "fail" if sharp and low > 0 else "inconclusive", f"is too far above {claim} to be algebraic"
-    margin *= 1 - 1e-9  # a departure of exactly the margin must not pass by rounding
-    not_slower = low > -margin and high >= -margin / 2
-    not_faster = high < margin and low <= margin / 2
-    if not_slower and not_faster:
-        return "pass", f"meets {claim}"
-    if not_slower and not sharp:
-        return "pass", f"is faster than claimed ({order:.3g})" if low > 0 else f"meets {claim}"
-    if high < 0 and low + high < -margin:
-        return "fail", f"falls short of {claim}" + (": the errors grow" if estimate.high < 0 else "")
-    if sharp and low > 0 and low + high > margin:
-        return "fail", f"is faster than claimed, and the claim of {order:.3g} is sharp"
-    rival = order + margin if not_slower else order - margin
-    return "inconclusive", f"cannot tell {claim} from {rival:.3g}; add finer levels or replicates"
-
-
-def _check_options(
-    order: float, variable: str | None, dim: float | None, margin: float | None, floor: float | None
-) -> None:
-    for name, value in {"order": order, "dim": dim, "margin": margin}.items():
-        if value is not None and not 0 < value < math.inf:
-            raise ValueError(f"{name} must be positive and finite, not {value}")
-    if floor is not None and not 0 <= floor < math.inf:
-        raise ValueError(f"floor must be finite and not negative, not {floor}")
-    if variable not in (None, "h", "n"):
-        raise ValueError(f"variable must be 'h' or 'n', not {variable!r}")
-    if dim and variable == "h":
-        raise ValueError("dim says that x counts cells or unknowns, which contradicts variable 'h'")

@@ -37,6 +37,7 @@ def measure(trial: Trial, n: int, exact: DiffusionSolution) -> dict[str, float]:
     return {
         "h": 1 / n,
         "error": np.abs(a - exact.a(grid)).max(),
+        "root mean square error": np.sqrt(np.mean((a - exact.a(grid)) ** 2)),
         "(3.20)": np.maximum(np.hypot(*gradient), exact.u.laplacian(grid)).min(),
         "residual": np.abs(np.where(entering, a - problem.inflow, transport(u, a, 1 / n) + problem.source)).max(),
     }
@@ -52,12 +53,11 @@ def transport(u: Array, a: Array, h: float) -> Array:
 
 
 def claims_for(name: str, exact: DiffusionSolution) -> Iterator[Claim]:
-    instance = f"{exact} on the unit square; a given where grad u points inward; maximum norm"
+    instance = f"{exact} on the unit square; a given where grad u points inward"
     levels = [16, 32, 64, 128, 256, 512]
     study = Study(f"fem.richter.{name}", partial(measure, exact=exact), levels, instance, short=4, scheme="richter")
-    yield RateClaim(
-        id=f"{study.name}.coefficient_error",
-        statement="With a given on the inflow boundary, where du/dn < 0, the upwind scheme has order 1.",
+    first_order = partial(
+        RateClaim,
         covers=COVERS,
         role="corrected",
         study=study,
@@ -65,6 +65,16 @@ def claims_for(name: str, exact: DiffusionSolution) -> Iterator[Claim]:
         sharp=True,
         premises=[CONDITION],
         mutants=[bugs.SOURCE_SIGN, HALF_LAPLACIAN],
+    )
+    yield first_order(
+        id=f"{study.name}.coefficient_error",
+        statement="With a given on the inflow boundary, where du/dn < 0, the largest error has order 1.",
+        demanding=exact is CROSS_FLOW,  # its slopes stay near 0.86 up to n = 128, the end of the short ladder
+    )
+    yield first_order(
+        id=f"{study.name}.rms_coefficient_error",
+        statement="With a given on the inflow boundary, the root mean square error has order 1.",
+        error="root mean square error",
     )
     yield BoundClaim(
         id=f"{study.name}.solves_the_system",
