@@ -83,4 +83,4 @@ def fit(
             raise InputError("All errors are zero, so there is nothing to plot on logarithmic axes.")
         drawn = {"x": x, "error": error, "theory": order, "dim": options["dim"]}
         plot_fit(Path(str(file.name)).name, result, plot, **names, **drawn)
-    sys.exit(exit_status([result.verdict]))
+    sys.exit(exit_status([result.verdict or "pass"]))
