@@ -7,7 +7,7 @@ from ratecheck.catalogue import claims_of, load_claims
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import InputError
 from ratecheck.papers.fem import mutants
-from ratecheck.papers.fem.tikhonov_rates import positivity
+from ratecheck.papers.fem.tikhonov.rates import positivity
 from ratecheck.patterns import select
 from ratecheck.report.papers import PAPERS
 from ratecheck.running.baseline import load_baseline

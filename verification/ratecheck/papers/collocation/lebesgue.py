@@ -12,7 +12,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
 from ratecheck.claims import BoundClaim, RateClaim, Study, Trial, restated
-from ratecheck.papers.collocation.mutants import equispaced
+from ratecheck.papers.collocation.collocation_points import equispaced
 from refschemes.fields import Array
 from refschemes.solvers.polynomials.hermite import nodes as gauss_nodes
 

@@ -13,7 +13,7 @@ from ratecheck.instances.diffusion_problems import SOLUTIONS, tikhonov_problem, 
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import uniform_mesh
 from ratecheck.instances.validation import Validation
-from ratecheck.papers.fem.tikhonov_rates import positivity, positivity_constants
+from ratecheck.papers.fem.tikhonov.rates import positivity, positivity_constants
 from refschemes.fields import Array
 from refschemes.neural import HybridProblem
 

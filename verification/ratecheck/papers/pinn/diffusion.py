@@ -13,7 +13,7 @@ from ratecheck.claims.trained_studies import (
     trained_study,
 )
 from ratecheck.instances.diffusion_data import ROD, SQUARE, Bumped, Rippled
-from ratecheck.papers.fem.tikhonov_rates import positivity
+from ratecheck.papers.fem.tikhonov.rates import positivity
 from ratecheck.papers.pinn.diffusion_studies import measure
 from refschemes.neural import diffusion
 

@@ -12,7 +12,7 @@ from ratecheck.claims.training import LOSS, validated
 from ratecheck.instances.diffusion_data import BOX, SQUARE, Data, boundary_flux, mixed_terms, pinn_terms
 from ratecheck.instances.domains import GAUSS, Sampler
 from ratecheck.instances.validation import Validation
-from ratecheck.papers.fem.tikhonov_rates import positivity_constants
+from ratecheck.papers.fem.tikhonov.rates import positivity_constants
 from refschemes.neural import MixedProblem, PinnDiffusionProblem
 
 

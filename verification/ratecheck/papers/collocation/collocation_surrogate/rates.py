@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, restated
+from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial, altered_problem, restated
 from ratecheck.instances.lognormal import (
     ETA,
     FAST,
@@ -19,7 +19,7 @@ from ratecheck.instances.lognormal import (
     sampled_error,
     weighted_maximum,
 )
-from ratecheck.papers.collocation import mutants as bugs
+from ratecheck.papers.collocation.collocation_surrogate.operator import SIGN_DROPPED
 from refschemes.collocation import (
     IndexSet,
     LognormalInterval,
@@ -35,6 +35,10 @@ UNTRUNCATED = Premise(
     "the field has twice the variables in use", lambda table: table["variables in use"].max() <= 1 / 2
 )
 Weights = Callable[[Array], Array]  # the true rho -> the one that chooses the indices
+LAST_VARIABLES_IGNORED = altered_problem(
+    "queries cut to 10 variables",
+    lambda problem: {"queries": problem.queries * (np.arange(problem.queries.shape[1]) < 10)},
+)
 
 
 def collocate(trial: Trial, indices: IndexSet, model: Callable[[Array], Array], y: Array) -> tuple[int, Any]:
@@ -47,18 +51,19 @@ def in_the_mean(trial: Trial, count: int, field: Field, kind: Any, weights: Weig
     model = kind(field.psi, 24 if on_square else max(128, 3 * indices.active // 2))  # cells that resolve those in use
     y, importance = gaussian_samples(trial.common_rng, 300 if on_square else 600, field.dimension)
     m, found = collocate(trial, indices, model, y)
-    values = {"m": m, "variables in use": indices.active / field.dimension} | sampled_error(
-        found.predictions - model(y), importance
-    )
+    values = {"m": m, "variables in use": indices.active / field.dimension}
+    values |= sampled_error(found.predictions - model(y), importance)
     if kind is FreeEnd:
         exact = values["exact error"] = model.exact_error(indices, found.coefficients)
-        values["sampled over exact error, or the reverse"] = max(
-            values["sampled error"] / exact, exact / values["sampled error"]
-        )
+        values["factor between the sampled and the exact error"] = factor_between(values["sampled error"], exact)
         whole = replace(field, dimension=Field.dimension)
         best = FreeEnd(whole.psi, len(model.scale)).exact_error(least_sigma(whole.rho, count, ETA))
-        values["exact over best error, or the reverse"] = max(exact / best, best / exact)
+        values["factor between the error and the best possible"] = factor_between(exact, best)
     return values
+
+
+def factor_between(first: float, second: float) -> float:
+    return max(first / second, second / first)
 
 
 def uniformly(trial: Trial, count: int, field: Field) -> dict[str, float]:
@@ -101,7 +106,7 @@ def claims_for(name: str, field: Field) -> Iterator[Claim]:
         order=field.rate,
         premises=[UNTRUNCATED],
         mutants=[
-            bugs.SIGN_DROPPED,
+            SIGN_DROPPED,
             *(misled(f"isotropic set on {d} variables", isotropic(d), COUNTS[:6]) for d in (10, 50, 1024)),
             *(misled(f"dimension cap {d}", capped(d), COUNTS[:7]) for d in (20, 50, 100)),
         ],
@@ -112,7 +117,7 @@ def claims_for(name: str, field: Field) -> Iterator[Claim]:
         "on the indices of least sigma. A field that is cut off too early would beat it.",
         covers=["collocation/rate in m"],
         study=oracle,
-        quantity="exact over best error, or the reverse",
+        quantity="factor between the error and the best possible",
         limit=1.02,
         mutants=[
             misled("dimension cap 200", capped(200)),
@@ -124,16 +129,16 @@ def claims_for(name: str, field: Field) -> Iterator[Claim]:
         statement="The error sampled from the predictions is within a quarter of the exact one from the coefficients.",
         covers=["collocation/rate in m"],
         study=oracle,
-        quantity="sampled over exact error, or the reverse",
+        quantity="factor between the sampled and the exact error",
         limit=1.25,
-        mutants=[bugs.LAST_VARIABLES_IGNORED],
+        mutants=[LAST_VARIABLES_IGNORED],
     )
     yield sampled_rate(
         id=f"{sampled}.bound",
         statement=f"With u = 0 at both ends, the sampled error falls at least as {bound}.",
         study=study(sampled, field, LognormalInterval),
         order=field.rate,
-        mutants=[bugs.SIGN_DROPPED, bugs.LAST_VARIABLES_IGNORED],
+        mutants=[SIGN_DROPPED, LAST_VARIABLES_IGNORED],
     )
 
 
@@ -150,7 +155,7 @@ CLAIMS = [
             short=5,
         ),
         order=FAST.rate,
-        mutants=[bugs.SIGN_DROPPED],
+        mutants=[SIGN_DROPPED],
     ),
     rate(
         id="collocation.rate.uniform.polynomial",
@@ -166,6 +171,6 @@ CLAIMS = [
         ),
         error="weighted maximum error",
         order=FINITE.rate,
-        mutants=[bugs.SIGN_DROPPED],
+        mutants=[SIGN_DROPPED],
     ),
 ]

@@ -1,24 +1,20 @@
-"""Index sets, nodes and the operator, against their definitions."""
-
-from functools import partial
-from typing import Any
+"""Index sets and nodes, against their definitions."""
 
 import numpy as np
 from hypothesis import strategies
 from scipy.spatial import KDTree
 
-from ratecheck.claims import BoundClaim, PropertyClaim, Study, Trial, altered_solution, restated
+from ratecheck.claims import BoundClaim, Mutant, Study, Trial, altered_problem, edited, restated
 from ratecheck.errors import RefutedError
 from ratecheck.instances import sparse_grids as definition
 from ratecheck.instances.lognormal import ETA, SLOW
 from ratecheck.instances.sparse_grids import Degrees, moved, sigma
-from ratecheck.papers.collocation import mutants as bugs
-from refschemes.collocation import PointsProblem, SurrogateProblem, least_sigma
+from ratecheck.papers.collocation.small_sets import EXACTNESS, EXAMPLES, on_small_sets, random_rho
+from refschemes.collocation import PointsProblem
 from refschemes.fields import Array
+from refschemes.solvers.polynomials import hermite
 
-
-def random_rho(trial: Trial, dimension: int) -> Array:
-    return 1.2 + np.cumsum(trial.rng.uniform(0.05, 0.6, dimension))
+ROOTS = "roots_hermitenorm(level + 1)[0]"
 
 
 def found_grid(trial: Trial, problem: PointsProblem) -> tuple[list[Degrees], Array]:
@@ -67,47 +63,30 @@ def size_over_bound(trial: Trial, count: int) -> dict[str, float]:
     return {"size over its bound": ratio / xi, "size over xi^(1/2)": ratio / xi**0.5}
 
 
-def small_grid(trial: Trial, dimension: int, count: int, eta: int) -> tuple[Any, Array, Array]:
-    """Indices and points, each shuffled, and queries."""
-    indices = trial.rng.permutation(least_sigma(random_rho(trial, dimension), count, eta).to_array())
-    points = trial.rng.permutation(definition.grid_points(list(map(tuple, indices.tolist()))))
-    return indices, points, trial.rng.standard_normal((5, indices.shape[1]))
+def equispaced(level: int, end: float) -> Array:
+    return end * (2 * np.arange(level + 1) - level) / max(level, 1)
 
 
-def exactness_defect(trial: Trial, **case: int) -> float:
-    indices, points, queries = small_grid(trial, **case)
-    coefficients = trial.rng.standard_normal((len(indices), 2))
-    values, expected = (definition.hermite_basis(indices, y) @ coefficients for y in (points, queries))
-    found = trial.solve(SurrogateProblem(indices, points, values, queries))
-    return float(max(np.abs(found.coefficients - coefficients).max(), np.abs(found.predictions - expected).max()))
+def with_nodes(name: str, expression: str) -> Mutant:
+    return edited(name, {ROOTS: expression}, hermite, equispaced=equispaced)
 
 
-def operator_defect(trial: Trial, **case: int) -> float:
-    indices, points, queries = small_grid(trial, **case)
-    values = trial.rng.standard_normal(len(points))
-    found = trial.solve(SurrogateProblem(indices, points, values, queries))
-    table = dict(zip(map(tuple, points.tolist()), values, strict=True))
-    expected = definition.literal_operator(list(map(tuple, indices.tolist())), table, queries)
-    expanded = definition.hermite_basis(indices, queries) @ found.coefficients
-    return float(np.abs(np.hstack([found.predictions, expanded]) - expected[:, None]).max())
+ALL_GRIDS = edited("sign (-1)^|e| dropped from c_s", {"(-1.0) ** e": "1.0 ** e"})
+WRONG_NODES = [
+    with_nodes("physicists' nodes", f"{ROOTS} / 2**0.5"),
+    with_nodes("equispaced nodes on the same range", f"equispaced(level, {ROOTS}[-1])"),
+    with_nodes("equispaced nodes on [-1, 1]", "equispaced(level, 1)"),
+]
+WRONG_WEIGHTS = [
+    altered_problem("rho squared", lambda problem: {"rho": problem.rho**2}),
+    altered_problem("rho square-rooted", lambda problem: {"rho": problem.rho**0.5}),
+    altered_problem("isotropic set", lambda problem: {"rho": np.full_like(problem.rho, problem.rho[0])}),
+    altered_problem("dimension cap 20", lambda problem: {"rho": problem.rho[:20]}),
+    altered_problem("eta ignored", lambda problem: {"eta": 1000}),
+]
 
-
-on_small_sets = partial(
-    PropertyClaim,
-    role="as_printed",
-    instance="up to 40 indices in up to 6 variables, with random rho",
-    given={
-        "dimension": strategies.integers(1, 6),
-        "count": strategies.integers(1, 40),
-        "eta": strategies.integers(2, 16),
-    },
-    draws=40,
-    limit=1e-9,
-)
-EXAMPLES = [{"dimension": 1, "count": 6, "eta": 16}, {"dimension": 4, "count": 40, "eta": 2}]
 LARGER = [*EXAMPLES, {"dimension": 30, "count": 150, "eta": 16}]
-INDEX_SETS, EXACTNESS = ["collocation/index sets"], ["collocation/exactness"]
-REORDERED = altered_solution("coefficients in another order", lambda _, s: {"coefficients": s.coefficients[::-1]})
+INDEX_SETS = ["collocation/index sets"]
 SIZES = Study(
     "collocation.index_sets.size", size_over_bound, [16, 64, 256, 1024], str(SLOW), short=3, scheme="collocation_points"
 )
@@ -122,7 +101,7 @@ CLAIMS = [
         measure=index_defect,
         limit=1 + 1e-9,
         examples=LARGER,
-        mutants=bugs.WRONG_WEIGHTS,
+        mutants=WRONG_WEIGHTS,
     ),
     BoundClaim(
         id=SIZES.name,
@@ -143,7 +122,7 @@ CLAIMS = [
         quantity="distance to the defined points",
         measure=point_defect,
         examples=LARGER,
-        mutants=[*bugs.WRONG_NODES, bugs.ALL_GRIDS],
+        mutants=[*WRONG_NODES, ALL_GRIDS],
     ),
     on_small_sets(
         id="collocation.nodes.gauss_property",
@@ -155,26 +134,6 @@ CLAIMS = [
         measure=gauss_defect,
         given={"level": strategies.integers(0, 60)},
         examples=[{"level": 5}, {"level": 24}],
-        mutants=bugs.WRONG_NODES,
-    ),
-    on_small_sets(
-        id="collocation.operator.exact_on_polynomials",
-        statement="The operator reproduces every combination of the H_s with s in the set.",
-        covers=EXACTNESS,
-        scheme="collocation_surrogate",
-        quantity="error of the coefficients and values",
-        measure=exactness_defect,
-        examples=EXAMPLES,
-        mutants=[REORDERED, bugs.SIGN_DROPPED],
-    ),
-    on_small_sets(
-        id="collocation.operator.sum_of_differences",
-        statement="On any values it is the sum of the tensor differences Delta_s, written out in Lagrange form.",
-        covers=EXACTNESS,
-        scheme="collocation_surrogate",
-        quantity="distance to the literal sum",
-        measure=operator_defect,
-        examples=EXAMPLES,
-        mutants=[REORDERED, bugs.SIGN_DROPPED],
+        mutants=WRONG_NODES,
     ),
 ]

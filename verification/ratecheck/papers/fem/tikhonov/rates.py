@@ -21,7 +21,7 @@ from ratecheck.instances.manufactured import DiffusionSolution
 from ratecheck.instances.meshes import disc, uniform_mesh
 from ratecheck.papers.fem import mutants as bugs
 from ratecheck.papers.fem.optimality import compare_with_minimiser, gap_claim, solved
-from ratecheck.papers.fem.tikhonov_optimality import COVERS
+from ratecheck.papers.fem.tikhonov.optimality import COVERS
 from refschemes.fields import Array
 
 PARAMETERS = "h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box [0.5, 5]"

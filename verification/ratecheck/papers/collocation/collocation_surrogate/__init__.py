@@ -1,0 +1,1 @@
+"""The claims on `collocation_surrogate`: the operator, and its rate."""

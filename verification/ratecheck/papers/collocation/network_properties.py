@@ -1,0 +1,154 @@
+"""What both collocation networks must have: properties (i) to (iv), and the error (1.6)."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ratecheck.claims import (
+    BoundClaim,
+    Claim,
+    Mutant,
+    RateClaim,
+    Study,
+    Trial,
+    altered_problem,
+    altered_solution,
+    restated,
+)
+from ratecheck.errors import RefutedError
+from ratecheck.instances.lognormal import ETA, Field, FreeEnd
+from ratecheck.instances.networks import depth, evaluate, size
+from refschemes.collocation import (
+    LognormalInterval,
+    SparseGrid,
+    least_sigma,
+)
+from refschemes.fields import Array, Indices, Record
+
+PROPERTIES, ERROR = ["collocation/(i)-(iv)"], ["collocation/(1.6)"]
+RATIO = "network's error over the polynomial's"
+OUTSIDE = "largest value outside the cube"
+OVER_BUDGET = altered_problem("a quarter over the size", lambda problem: {"size": int(1.25 * problem.size)})
+SUPPORT_HALVED = altered_solution("support given as [-R, R]", lambda _, network: {"half_width": network.half_width / 2})
+
+
+@dataclass(frozen=True)
+class NetworkKind:
+    scheme: str
+    pose: Callable[[Field, int], Record]  # the problem of a size
+    support: Callable[[Any, Array, Indices], dict[str, float]]  # from the network and `outside_the_cube`
+    cut_off_in: str  # which variables, in words
+    delta: Fraction  # of the error in terms of the size
+
+    def study(self, name: str, field: Field, sizes: list[int], short: int | None = None) -> Study:
+        return Study(
+            f"collocation.network.{name}",
+            partial(measure, kind=self, field=field),
+            sizes,
+            instance=f"{field}; n from {sizes[0]} to {sizes[-1]}",
+            short=short,
+            scheme=self.scheme,
+            finest=sizes[-1],
+        )
+
+
+def build(trial: Trial, problem: Any, field: Field) -> Any:
+    network = trial.solve(problem)
+    if network.points.shape != tuple(network.widths[[-1, 0]]) or network.widths[0] > field.dimension:
+        raise RefutedError("`points` must have one row per output and one column per input, at most one per rho.")
+    if not 1 <= network.count <= len(network.points):
+        raise RefutedError(f"`count` is {network.count}, for {len(network.points)} points.")
+    return network
+
+
+def measure(trial: Trial, n: int, kind: NetworkKind, field: Field) -> dict[str, float]:
+    network = build(trial, kind.pose(field, n), field)
+    y = trial.common_rng.standard_normal((200, field.dimension))
+    d, grid = network.widths[0], SparseGrid(least_sigma(field.rho, network.count, ETA))
+    outputs, ratios = evaluate(network, y[:, :d]), []
+    free_end, fixed_ends = FreeEnd(field.psi, max(128, d)), LognormalInterval(field.psi, max(128, d))
+    for model in (fixed_ends, free_end):  # one network, two problems
+        polynomial, truth = grid.interpolate(model(grid.sparse_points)), model(y)
+        ratios.append(np.linalg.norm(outputs @ model(network.points) - truth) / np.linalg.norm(polynomial(y) - truth))
+    return kind.support(network, *outside_the_cube(trial, network)) | {
+        "n": n,
+        "m": len(network.points),
+        # The polynomial's exact error is a control variate: only the ratio to it is sampled.
+        "error": ratios[1] * free_end.exact_error(grid.indices, polynomial.coefficients),
+        RATIO: max(ratios),
+        "size over n": size(network) / n,
+        "depth over n": depth(network) / n,
+        "outputs over n": len(network.points) / n,
+        "half-width over n": network.half_width / n,
+    }
+
+
+def outside_the_cube(trial: Trial, network: Any) -> tuple[Array, Indices]:
+    """Each of up to 100 variables in turn goes to the edge of the cube, and far beyond."""
+    d = network.widths[0]
+    moved = np.repeat(trial.rng.permutation(d)[:100], 2)
+    y = trial.rng.standard_normal((len(moved), d))
+    y[np.arange(len(moved)), moved] = np.resize([1 + 1e-9, -1e9], len(moved)) * network.half_width
+    return evaluate(network, y), moved
+
+
+bound = partial(BoundClaim, covers=PROPERTIES, role="as_printed")
+rate = partial(RateClaim, role="as_printed", x="n", variable="n", floor=0)
+
+
+def claims_for(
+    kind: NetworkKind, study: Study, field: Field, inaccurate: Sequence[Mutant], slightly: Sequence[Mutant] = ()
+) -> Iterator[Claim]:
+    """The `slightly` inaccurate mutants keep the rate."""
+    error_rate = partial(rate, covers=ERROR, study=study)
+    yield bound(
+        id=f"{study.name}.close_to_polynomial",
+        statement="Built without u, one network serves two problems, each within 1% of the polynomial's error.",
+        covers=PROPERTIES + ERROR,
+        study=study,
+        quantity=RATIO,
+        limit=1.01,
+        mutants=[*inaccurate, *slightly],
+    )
+    yield error_rate(
+        id=f"{study.name}.error_in_m",
+        statement="The network's error in L2(gamma; V) falls at least as m^-(1/q - 1/2).",
+        x="m",
+        order=field.rate,
+        mutants=inaccurate,
+    )
+    yield error_rate(
+        id=f"{study.name}.error_in_n",
+        statement=f"In its size n it falls at least as n^-((1 - delta)(1/q - 1/2)), for delta = {kind.delta}.",
+        order=field.rate * float(1 - kind.delta),
+        mutants=inaccurate,
+    )
+    yield bound(
+        id=f"{study.name}.size",
+        statement="The size is at most n.",
+        study=study,
+        quantity="size over n",
+        limit=1,
+        mutants=[OVER_BUDGET],
+    )
+    yield rate(
+        id=f"{study.name}.depth",
+        statement="The depth is O(n^delta) for delta = 1/4. Smaller delta are out of reach at these sizes.",
+        covers=PROPERTIES,
+        study=study,
+        error="depth over n",
+        order=3 / 4,
+        mutants=[restated("bounded depth", order=1, margin=0.1)],
+    )
+    yield bound(
+        id=f"{study.name}.compact_support",
+        statement=f"Each output is exactly 0 once {kind.cut_off_in} has modulus T or more.",
+        study=study,
+        quantity=OUTSIDE,
+        limit=0,
+        mutants=[SUPPORT_HALVED],
+    )
