@@ -50,7 +50,7 @@ def test_an_untrained_network_is_a_mutant_of_every_trained_claim():
 @pytest.mark.parametrize(
     ("spoil", "verdict"),
     [
-        (lambda found: {name: values.astype(np.float32) for name, values in vars(found).items()}, "pass"),
+        (lambda found: {name: np.float32(values) for name, values in vars(found).items()}, "pass"),
         (lambda found: replace(found, state_gradient=found.state_gradient[:, ::-1]), "fail"),
         (lambda found: replace(found, state_laplacian=-found.state_laplacian), "fail"),
     ],

@@ -1,7 +1,8 @@
-"""The base of the neural schemes, against PyTorch's autograd."""
+"""The trained schemes and their trainer."""
 
 from dataclasses import replace
 from itertools import combinations_with_replacement
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,15 +12,16 @@ from ratecheck.catalogue import claims_of
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import UndecidedError
 from ratecheck.instances.meshes import irregular_mesh
-from ratecheck.schemes import NEURAL, SCHEMES
+from ratecheck.schemes import SCHEMES
 from refschemes import InvalidProblemError, NotConvergedError
-from refschemes.neural import diffusion, trainer
-from refschemes.neural.linearisation import Linearisation
-from refschemes.neural.loss import Loss
-from refschemes.neural.network import constants, cut_off
-from refschemes.neural.point_sources import prony
-from refschemes.neural.quadrature import cell_means
-from refschemes.neural.start import Workbench
+from refschemes.neural.pinn_diffusion import loss as pinn_loss
+from refschemes.neural.prony import prony
+from refschemes.solvers.elements.vertex_rule import vertex_rule
+from refschemes.solvers.networks import Loss, Square, Workbench, cut_off, descent, stall, train
+from refschemes.solvers.networks.linearisation import Linearisation
+from support.exact_problems import EXACT, WITH_A_START, Case
+
+DECADES = np.array([3, 9, 5, 4])  # either way from 1: of the length, the unknown, the state and the weights
 
 
 def first_problem(scheme):
@@ -34,9 +36,9 @@ def first_problem(scheme):
 
 @pytest.mark.parametrize("d", [1, 2, 3])
 def test_derivatives_up_to_order_three(d):
-    bench = Workbench(d, "cpu")
+    bench = Workbench(d, [5, 4, 3])
     points = 5 + bench.rng.random((9, d)) * [10, 1, 0.1][:d]
-    network, x = bench.network(points, [5, 4, 3], like=0.1), bench.tensor(points).requires_grad_()
+    network, x = bench.network(points, like=0.1), bench.tensor(points).requires_grad_()
     wanted = list(combinations_with_replacement(range(d), 3))
     for axes, part in network.jet(x.detach(), *wanted).parts.items():
         expected = (x - network.origin) / network.length
@@ -49,29 +51,50 @@ def test_derivatives_up_to_order_three(d):
 
 
 def test_jacobian_of_pointwise_residuals():
-    bench = Workbench(0, "cpu")
+    bench = Workbench(0, [4, 3])
     points = bench.rng.random((7, 2))
-    a, u, c = bench.network(points, [3]), bench.network(points, [4, 3], outputs=2), constants(bench.tensor([1.0, 2.0]))
+    a, u = bench.network(points, like=1, depth=1), bench.network(points, like=[[1, 10]])
+    c = bench.constants(np.array([[1.0, 2.0]]), like=np.ones(2))
     x, rim = bench.tensor(points), bench.tensor(points[:3] / 2)
 
-    def residuals():
-        yield cut_off(a(x, 1), 0, 1).gradient * u(x, 2).laplacian
-        yield u(rim).value[:, 0] * u(2 * rim).value[:, 1]
-        yield a(x).value * c(x[:, :0]).value.prod(dim=1)
+    def terms():
+        yield Square(x[:, 0], cut_off(a(x, 1), 0, 1).gradient * u(x, 2).laplacian)
+        yield Square(2, u(rim).value[:, 0] * u(2 * rim).value[:, 1], a(x).value * c(x[:, :0]).value.prod(dim=1))
 
-    loss = Loss(residuals, a, u, c)
-    theta = loss.theta
-    J = Linearisation(loss.jacobian(), theta.isfinite())
+    loss = Loss(terms, [a, u, c], factors=[1, 3, 0.5])
+    theta, J = loss.theta, Linearisation(loss)
     dense = torch.stack([J.times(unit) for unit in torch.eye(len(theta), dtype=torch.float64)], dim=1)
-    expected = torch.autograd.functional.jacobian(loss, theta)
+    expected = torch.autograd.functional.jacobian(lambda theta: loss.move_to(theta) or loss.residuals(), theta)
     torch.testing.assert_close(dense, expected, rtol=1e-10, atol=1e-12)
     torch.testing.assert_close(J.gram, expected.T @ expected, rtol=1e-10, atol=1e-11)
+
+
+def test_the_page_of_pinn_diffusion_is_complete():
+    """Another optimiser finds the coefficient from the page's terms alone."""
+    problem, _, truth = EXACT["pinn_diffusion"](Case(wave=1, start=2))
+    bench = Workbench(0, [6])
+    loss = pinn_loss(problem, bench)
+    theta = loss.theta.requires_grad_()
+    optimiser = torch.optim.LBFGS([theta], max_iter=500, tolerance_change=0, line_search_fn="strong_wolfe")
+
+    def closure():
+        optimiser.zero_grad()
+        loss.move_to(theta)
+        value = 1e4 * loss.residuals().square().sum()  # its thresholds are absolute
+        value.backward()
+        return value
+
+    optimiser.step(closure)
+    loss.move_to(theta.detach())
+    found = loss.networks[0](bench.tensor(problem.validation_points)).value
+    np.testing.assert_allclose(found, truth, rtol=0.02)
 
 
 @pytest.mark.parametrize(("d", "n"), [(1, 3), (2, 0), (2, 2), (3, 1)])
 def test_the_vertex_rule_is_exact_for_linear_functions(d, n):
     mesh = irregular_mesh(d, 3, np.random.default_rng(0))
-    nodes, means = cell_means(mesh.p.T, mesh.t.T, n)
+    nodes, weights, means = vertex_rule(mesh.p.T, mesh.t.T, n)
+    assert weights.sum() == pytest.approx(1)
     np.testing.assert_allclose(
         means @ np.c_[nodes, np.ones(len(nodes))], np.c_[mesh.p.T[mesh.t.T].mean(1), np.ones(mesh.nelements)]
     )
@@ -80,62 +103,124 @@ def test_the_vertex_rule_is_exact_for_linear_functions(d, n):
 @pytest.mark.parametrize(("origin", "length"), [(0, 1e-2), (0, 1), (0, 1e2), (0, 3e4), (-2000, 0.35)])
 @pytest.mark.parametrize("size", [3e-9, 1, 2e11])
 def test_training_reaches_its_target_in_any_units(origin, length, size):
-    bench, points = Workbench(0, "cpu"), origin + np.linspace(0, length, 50)[:, None]
+    bench, points = Workbench(0, [10]), origin + np.linspace(0, length, 50)[:, None]
     x, wanted = bench.tensor(points), bench.tensor(size * np.sin(np.linspace(0, 5, 50)))
-    network = bench.network(points, [10], like=size)
-    training = trainer.train(Loss(lambda: [network(x).value - wanted], network), 1e-9 * size**2)
-    assert training.converged
-    assert np.all(np.diff(training.losses) < 0)
+    network = bench.network(points, like=size)
+    losses = descent.descend(Loss(lambda: [Square(1, network(x).value - wanted)], [network]), 1e-9 * size**2).losses
+    assert losses[-1] <= 1e-9 * size**2
+    assert np.all(np.diff(losses) < 0)
 
 
 def test_a_large_network_trains_by_moving_some_parameters_at_a_time():
-    bench = Workbench(0, "cpu")
+    bench = Workbench(0, [30, 30])
     points = bench.rng.random((200, 2))
-    network, x = bench.network(points, [30, 30]), bench.tensor(points)
-    loss = Loss(lambda: [network(x).value - torch.sin(3 * x.prod(dim=1))], network)
+    network, x = bench.network(points, like=1), bench.tensor(points)
+    loss = Loss(lambda: [Square(1, network(x).value - torch.sin(3 * x.prod(dim=1)))], [network])
     start = loss.theta
-    trainer.train(loss, steps=1)
+    descent.descend(loss, steps=1)
     assert (int((loss.theta != start).sum()), len(start)) == (520, 1051)
-    assert trainer.train(loss, 1e-7).converged
+    assert descent.descend(loss, 1e-7).losses[-1] <= 1e-7
 
 
-def test_training_says_when_it_misses_the_target():
-    free, x = constants(torch.zeros(1, dtype=torch.float64)), torch.arange(3.0, dtype=torch.float64)[:, None]
-    loss = Loss(lambda: [free(x[:, :0]).value - x[:, 0]], free)
-    assert (trainer.train(loss, target=1).converged, trainer.train(loss).converged) == (False, True)
-    assert float(free.theta) == pytest.approx(1)
+def fit(values, hidden, target=0):
+    """Trains a network to take these values on a grid."""
+    points = np.linspace(0, 1, len(values))[:, None]
+
+    def make_loss(_, bench):
+        network, x = bench.network(points, like=values), bench.tensor(points)
+        return Loss(lambda: [Square(1, network(x).value - bench.tensor(values))], [network])
+
+    return train(make_loss, SimpleNamespace(hidden=hidden, seed=0, target=target, validation_points=points))
 
 
-@pytest.mark.parametrize("scheme", NEURAL)
+def test_a_network_that_is_too_small_settles_at_its_own_minimum_but_misses_a_target():
+    values = np.linspace(-1, 1, 30) ** 2
+    assert fit(values, [1]).failure is None
+    assert "the loss is" in fit(values, [1], target=0.01).failure
+
+
+def test_a_stall_that_every_start_repeats_is_refused(monkeypatch):
+    monkeypatch.setattr(descent.Damping, "MOST", 0)  # no step is ever taken
+    assert "4 starts stalled" in fit(np.linspace(0, 1, 30), [4]).failure
+
+
+def test_saturated_neurons_are_noticed():
+    bench, points = Workbench(0, [3]), np.linspace(0, 1, 30)[:, None]
+    network, x = bench.network(points, like=1), bench.tensor(points)
+    network.layers[0][:, -1] = 100
+    loss = Loss(lambda: [Square(1, network(x).value - x[:, 0])], [network])
+    assert descent.descend(loss).losses[-1] > 1
+    assert stall.may_have_stalled(loss, bench)
+
+
+@pytest.mark.parametrize("scheme", EXACT)
 def test_schemes_are_seeded_and_raise_without_training(scheme, monkeypatch):
-    monkeypatch.setattr(trainer, "MOST_STEPS", 1)
+    monkeypatch.setattr(descent, "MOST_STEPS", 1)
     problem = replace(first_problem(scheme), target=1e-30)
 
     def last(problem):
         with pytest.raises(NotConvergedError, match="after 1 steps") as alarm:
             SCHEMES[scheme].reference(problem, device="cpu")
-        return next(iter(vars(alarm.value.last).values())).tolist()
+        return alarm.value.last.loss
 
     assert last(problem) == last(problem) != last(replace(problem, seed=problem.seed + 1))
 
 
-@pytest.mark.parametrize(
-    ("scheme", "scaled", "answer"),
-    [
-        ("berg_nystrom", "source start", "coefficient"),
-        ("huang", "loads", "tensor"),
-        ("multistep_network", "states validation_points", "dynamics"),
-        ("pinn_parabolic", "data_laplacian", "source"),
-        ("pinn_continuation", "data source", "state"),
-        ("pinn_control", "source desired", "costate"),
-    ],
-)
-def test_other_units_give_the_same_solution(scheme, scaled, answer):
-    problem, factor = first_problem(scheme), 1e6
-    changes = {name: factor * getattr(problem, name) for name in scaled.split()}
-    changes["target"] = problem.target * (1 if scheme == "berg_nystrom" else factor**2)
-    plain, large = (getattr(SCHEMES[scheme].reference(p), answer) for p in (problem, replace(problem, **changes)))
-    assert np.abs(large / factor - plain).max() <= 1e-3 * np.abs(plain).max()
+def relative_error(scheme, case):
+    """In the component where it is largest. An answer that is refused must be right too, since it is `last`."""
+    problem, field, truth = EXACT[scheme](case)
+    try:
+        solution = SCHEMES[scheme].reference(problem)
+    except NotConvergedError as alarm:
+        solution = alarm.last
+    return np.max(np.abs(getattr(solution, field) - truth).max(axis=0) / np.abs(truth).max(axis=0))
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    """On exact data the loss goes on falling long after the answer is right."""
+    monkeypatch.setattr(descent, "MOST_STEPS", 100)
+
+
+@pytest.mark.parametrize("scheme", EXACT)
+@pytest.mark.parametrize("seed", range(2))
+def test_exact_data_give_the_truth_in_any_units_and_with_any_weights(scheme, seed, briefly):
+    length, size, state, weight = 10 ** (np.random.default_rng([seed, *scheme.encode()]).uniform(-1, 1, 4) * DECADES)
+    assert relative_error(scheme, Case(length, size, state, weight, seed=seed)) < 0.03
+
+
+@pytest.mark.parametrize("scheme", ["multistep_network", "flow_network"])
+def test_a_small_component_of_the_dynamics_is_as_accurate_as_a_large_one(scheme):
+    assert relative_error(scheme, Case(size=1e4, state=1e-3)) < 1e-3
+
+
+@pytest.mark.parametrize("scheme", [pose.__name__ for pose in WITH_A_START])
+@pytest.mark.parametrize(("start", "seed"), [(100, 0), (50, 1), (1e-3, 2), (1e4, 3)])
+def test_a_far_start_does_not_stall(scheme, start, seed, briefly):
+    assert relative_error(scheme, Case(wave=1, start=start, seed=seed)) < 0.03
+
+
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+@pytest.mark.parametrize("scheme", ["hybrid_fem", "mixed_least_squares"])
+def test_training_works_where_gradients_are_switched_off(scheme, mode):
+    problem = EXACT[scheme](Case(wave=1))[0]
+    with mode():
+        found = SCHEMES[scheme].reference(problem)
+        assert not torch.is_grad_enabled()
+    np.testing.assert_array_equal(found.coefficient, SCHEMES[scheme].reference(problem).coefficient)
+
+
+def test_out_of_memory_is_not_taken_for_a_stall(monkeypatch):
+    monkeypatch.setattr(Linearisation, "solver", lambda *_: torch.empty(10**15))
+    with pytest.raises(MemoryError, match="fewer points or neurons"):
+        fit(np.ones(3), [2])
+
+
+@pytest.mark.parametrize("scheme", ["huang", "flow_network", "pinn_parabolic", "pinn_point_sources"])
+def test_one_validation_point_may_be_a_plain_list(scheme):
+    problem, field, _ = EXACT[scheme](Case())
+    single, row = (replace(problem, target=1e9, validation_points=x) for x in ([0.5, 0.5], [[0.5, 0.5]]))
+    np.testing.assert_array_equal(*(getattr(SCHEMES[scheme].reference(each), field) for each in (single, row)))
 
 
 @pytest.mark.parametrize(
@@ -159,13 +244,6 @@ def test_bad_problems_name_their_cause(scheme, changes, message):
 
 
 def test_prony_finds_the_sources():
-    found = prony(first_problem("pinn_point_sources"))
+    p = first_problem("pinn_point_sources")
+    found = prony(p.boundary_points, p.boundary_normals, p.boundary_weights, p.boundary_values, p.boundary_fluxes, 2)
     np.testing.assert_allclose(found[np.argsort(found[:, 0])], [[1, 0.4, 0.2], [1.5, -0.3, -0.35]], atol=0.2)
-
-
-def test_a_coefficient_that_leaves_the_box_gets_a_second_start(monkeypatch):
-    runs, problem = [], replace(first_problem("pinn_diffusion"), lower=0.95, upper=1.05)
-    monkeypatch.setattr(trainer, "MOST_STEPS", 15)
-    monkeypatch.setattr(diffusion, "train", lambda *a, **k: runs.append(trainer.train(*a, **k)) or runs[-1])
-    monkeypatch.setattr(diffusion, "solution_of", lambda training, *_: training)
-    assert diffusion.pinn_diffusion(problem).losses[-1] == min(runs[0].losses[-1], runs[2].losses[-1])

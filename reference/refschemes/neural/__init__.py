@@ -1,16 +1,18 @@
 """Schemes with tanh networks: survey Sections 4 and 5. Solving needs PyTorch; importing does not."""
 
-from refschemes.neural.continuation import ContinuationProblem, pinn_continuation
-from refschemes.neural.control import ControlProblem, pinn_control
-from refschemes.neural.diffusion import PinnDiffusionProblem, pinn_diffusion
-from refschemes.neural.dynamics import FlowProblem, TrajectoryProblem, flow_network, multistep_network
-from refschemes.neural.elasticity import HuangProblem, huang
-from refschemes.neural.heat import MituschProblem, mitusch
-from refschemes.neural.hybrid import BergNystromProblem, HybridProblem, berg_nystrom, hybrid_fem
-from refschemes.neural.interpolated import BadiaMartinProblem, badia_martin
-from refschemes.neural.mixed import MixedProblem, mixed_least_squares
-from refschemes.neural.parabolic import ParabolicProblem, pinn_parabolic
-from refschemes.neural.point_sources import PointSourceProblem, pinn_point_sources
+from refschemes.neural.badia_martin import BadiaMartinProblem, badia_martin
+from refschemes.neural.berg_nystrom import BergNystromProblem, berg_nystrom
+from refschemes.neural.flow_network import FlowProblem, flow_network
+from refschemes.neural.huang import HuangProblem, huang
+from refschemes.neural.hybrid_fem import HybridProblem, hybrid_fem
+from refschemes.neural.mitusch import MituschProblem, mitusch
+from refschemes.neural.mixed_least_squares import MixedProblem, mixed_least_squares
+from refschemes.neural.multistep_network import TrajectoryProblem, multistep_network
+from refschemes.neural.pinn_continuation import ContinuationProblem, pinn_continuation
+from refschemes.neural.pinn_control import ControlProblem, pinn_control
+from refschemes.neural.pinn_diffusion import PinnDiffusionProblem, pinn_diffusion
+from refschemes.neural.pinn_parabolic import ParabolicProblem, pinn_parabolic
+from refschemes.neural.pinn_point_sources import PointSourceProblem, pinn_point_sources
 
 __all__ = [
     "BadiaMartinProblem",

@@ -13,14 +13,14 @@ from ratecheck.claims import (
     Trial,
     altered_problem,
     altered_solution,
-    swapped,
+    edited,
 )
 from refschemes.fields import Record
-from refschemes.neural import trainer
+from refschemes.solvers.networks import training
 
 trained_study = partial(Study, trained=True)
 trained_rate = partial(RateClaim, floor=0)
-UNTRAINED = swapped("an untrained network", trainer, MOST_STEPS=0)
+UNTRAINED = edited("an untrained network", {"return _best_attempt(": "return _as_it_stands("}, training)
 
 
 def settings(trial: Trial, hidden: Sequence[int], validation_points: Any, target: float = 0) -> dict[str, Any]:

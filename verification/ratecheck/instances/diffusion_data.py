@@ -1,4 +1,4 @@
-"""Noisy states for the mixed and the physics-informed loss, and those two losses."""
+"""Noisy states for the mixed and the physics-informed loss."""
 
 from types import SimpleNamespace
 from typing import Any
@@ -87,31 +87,5 @@ class Bumped:
 Data = Rippled | Bumped
 
 
-def pinn_terms(problem: Any, data: Data, rules: tuple[Rule, Rule], inside: Any, rim: Any) -> dict[str, float]:
-    """(5.11)"""
-    (domain, boundary), (z, dz) = rules, data.data(rules[0].x)
-    a = inside.coefficient.clip(problem.lower, problem.upper)
-    da = inside.coefficient_gradient * (a == inside.coefficient)[:, None]
-    residual = np.sum(da * inside.state_gradient, axis=1) + a * inside.state_laplacian + data.f(domain.x)
-    along = rim.state_gradient - boundary.normals * np.sum(rim.state_gradient * boundary.normals, axis=1)[:, None]
-    return {
-        "data misfit": domain.square(inside.state - z) + domain.square(inside.state_gradient - dz),
-        "equation": problem.gamma_d * domain.square(residual),
-        "boundary": problem.gamma_b * (boundary.square(rim.state) + boundary.square(along)),
-        "penalty": problem.gamma_a * domain.square(da),
-    }
-
-
 def boundary_flux(data: Data, boundary: Rule) -> Array:
     return data.a(boundary.x)[:, None] * data.data(boundary.x)[1]
-
-
-def mixed_terms(problem: Any, data: Data, rules: tuple[Rule, Rule], inside: Any, rim: Any) -> dict[str, float]:
-    """(5.3)"""
-    (domain, boundary), a = rules, inside.coefficient.clip(problem.lower, problem.upper)
-    return {
-        "data misfit": domain.square(inside.flux - a[:, None] * data.data(domain.x)[1]),
-        "divergence": problem.gamma_sigma * domain.square(inside.flux_divergence + data.f(domain.x)),
-        "boundary": problem.gamma_b * boundary.square(rim.flux - boundary_flux(data, boundary)),
-        "penalty": problem.gamma_a * domain.square(inside.coefficient_gradient),
-    }

@@ -1,6 +1,7 @@
 """The points at which a trained network is measured. It was trained on none of them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
 
@@ -28,8 +29,9 @@ class Validation:
 
     def split(self, solution: Any) -> list[SimpleNamespace]:
         """The solution's fields on each rule."""
-        fields = {name: np.split(v, self.ends) for name, v in vars(solution).items() if len(v) == len(self.points)}
-        return [SimpleNamespace(**{name: parts[k] for name, parts in fields.items()}) for k in range(len(self.ends))]
+        fields = {name: v for name, v in vars(solution).items() if np.shape(v)[:1] == self.points.shape[:1]}
+        spans = [slice(start, end) for start, end in pairwise([0, *self.ends])]
+        return [SimpleNamespace(**{name: values[span] for name, values in fields.items()}) for span in spans]
 
     def cross_check(self, solution: Any, *names: str) -> None:
         """Each named field against its `_gradient`, and that against its `_laplacian` if there is one."""

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from ratecheck.claims import Trial, restated
 from ratecheck.claims.inequalities import inequality, smaller_constant
-from ratecheck.papers.hybrid.network_bounds import tensor
 from refschemes.fields import Array
-from refschemes.neural.network import Jet, cut_off
+from refschemes.solvers.networks import Jet, cut_off
+from refschemes.solvers.networks.start import as_tensor
 
 X = np.linspace(0, 1, 400)
 GIVEN = {
@@ -23,7 +23,7 @@ EXAMPLES = [{"mean": mean, "amplitude": 0.5, "lower": 1.0, "height": 2.0, "p": 2
 
 
 def cut_wave(mean: float, amplitude: float, lower: float, height: float) -> tuple[Jet, Jet]:
-    wave = Jet({(): tensor(mean + amplitude * np.sin(9 * X)), (0,): tensor(9 * amplitude * np.cos(9 * X))})
+    wave = Jet({(): as_tensor(mean + amplitude * np.sin(9 * X)), (0,): as_tensor(9 * amplitude * np.cos(9 * X))})
     return wave, cut_off(wave, lower, lower + height)
 
 
@@ -35,7 +35,7 @@ def gradient_ratio(trial: Trial, p: float, **case: float) -> float:
 
 def distance_ratio(trial: Trial, p: float, overshoot: float = 0, **case: float) -> float:
     wave, cut = cut_wave(**case)
-    v = tensor(case["lower"] + case["height"] * (1 + np.cos(5 * X)) / 2 + overshoot)
+    v = as_tensor(case["lower"] + case["height"] * (1 + np.cos(5 * X)) / 2 + overshoot)
     return _ratio(cut.value - v, wave.value - v, p)
 
 

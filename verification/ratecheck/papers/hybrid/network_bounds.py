@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from ratecheck.claims import Claim, PropertyClaim, Trial, restated
 from ratecheck.claims.inequalities import inequality, smaller_constant
 from refschemes.fields import Array
-from refschemes.neural.jets import tanh_derivatives
-from refschemes.neural.network import Network, parallel
-from refschemes.neural.start import Workbench
+from refschemes.solvers.networks.jets import tanh_derivatives
+from refschemes.solvers.networks.network import Network, parallel
+from refschemes.solvers.networks.start import as_tensor
 
 M = 4 / 27**0.5  # the largest second derivative of tanh
 SHAPES = {
@@ -28,10 +28,6 @@ ALIGNED = {"d": 1, "depth": 2, "width": 3, "alignment": 1.0, "bias": 0.0, "RW": 
 INSTANCE = "networks whose parameters, bounded by R, blend random ones with the extreme R; points in [-1, 1]^d"
 
 
-def tensor(values: Any) -> Any:
-    return Workbench(0, "cpu").tensor(values)
-
-
 def drawn(
     rng: np.random.Generator, d: int, depth: int, width: int, alignment: float, bias: float, RW: float
 ) -> Network:
@@ -39,7 +35,7 @@ def drawn(
     for columns, rows in pairwise([d, *[width] * (depth - 1), 1]):
         layer = alignment + (1 - alignment) * rng.uniform(-1, 1, (rows, columns + 1))
         layer[:, -1] *= bias
-        layers.append(tensor(RW / width * layer))
+        layers.append(as_tensor(RW / width * layer))
     return Network(layers)
 
 
@@ -51,7 +47,7 @@ def samples(rng: np.random.Generator, d: int) -> Array:
 def derivative_ratio(trial: Trial, order: int, **shape: Any) -> float:
     d, L, W, R = shape["d"], shape["depth"], shape["width"], shape["RW"] / shape["width"]
     wanted, P = list(combinations_with_replacement(range(d), order)), R**L * W ** (L - 1)
-    jet = drawn(trial.common_rng, **shape).jet(tensor(samples(trial.rng, d)), *wanted)
+    jet = drawn(trial.common_rng, **shape).jet(as_tensor(samples(trial.rng, d)), *wanted)
     return max(float(jet[axes].abs().max()) for axes in wanted) / [R * (W + 1), P, M * P**2, 34 / 27 * P**3][order]
 
 
@@ -71,14 +67,14 @@ def lemma_4_2(order: int, bound: str, example: dict[str, Any], reached: float) -
 
 
 def tanh_ratio(trial: Trial, order: int, x: float) -> float:
-    return abs(float(tanh_derivatives(tensor(x), order)[order])) / [1, 1, M, 2][order]
+    return abs(float(tanh_derivatives(as_tensor(x), order)[order])) / [1, 1, M, 2][order]
 
 
 def lipschitz_ratio(
     trial: Trial, order: int, moved: str, reach: float = 1, first_scale: float = 1, **shape: Any
 ) -> float:
     """Some parameters move a little, towards 0 so that R still bounds them."""
-    network, points = drawn(trial.common_rng, **shape), tensor(reach * samples(trial.rng, shape["d"]))
+    network, points = drawn(trial.common_rng, **shape), as_tensor(reach * samples(trial.rng, shape["d"]))
     network.layers[0] *= first_scale
     d, L, W, R = shape["d"], shape["depth"], max(network.widths), shape["RW"] / shape["width"]
     other, size = Network([layer.clone() for layer in network.layers]), 1e-6 * R
@@ -93,7 +89,7 @@ def lipschitz_ratio(
 
 def parallel_gap(trial: Trial, join: Callable[[Network, Network], Network], other_width: int, **shape: Any) -> float:
     first, second = drawn(trial.rng, **shape), drawn(trial.rng, **shape | {"width": other_width})
-    joint, points = join(first, second), tensor(samples(trial.rng, shape["d"]))
+    joint, points = join(first, second), as_tensor(samples(trial.rng, shape["d"]))
     outputs = zip(joint(points).value.T, (first, second), strict=True)
     gap = max(float((output - network(points).value).abs().max()) for output, network in outputs)
     return gap + abs(len(joint.layers) - shape["depth"]) + (max(joint.widths) > 2 * max(first.widths + second.widths))

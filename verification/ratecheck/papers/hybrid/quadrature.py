@@ -12,16 +12,17 @@ from ratecheck.claims import Claim, RateClaim, Study, Trial, restated
 from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.instances.domains import GAUSS
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
-from ratecheck.papers.hybrid.network_bounds import ALIGNED, INSTANCE, NETWORKS, drawn, tensor
+from ratecheck.papers.hybrid.network_bounds import ALIGNED, INSTANCE, NETWORKS, drawn
 from refschemes.fields import Array
-from refschemes.neural.quadrature import cell_means, subdivide
+from refschemes.solvers.elements.vertex_rule import subdivide, vertex_rule
+from refschemes.solvers.networks.start import as_tensor
 
 
 class Simplices:
     def __init__(self, points: Array, cells: Any, n: int) -> None:
         self.corners, self.d = points[cells], points.shape[1]
         self.volumes = np.abs(np.linalg.det(self.corners[:, 1:] - self.corners[:, :1])) / factorial(self.d)
-        self.nodes, self.means = cell_means(points, cells, n)
+        self.nodes, _, self.means = vertex_rule(points, cells, n)
         barycentric, parts = subdivide(self.d, n)
         small = (barycentric @ self.corners)[:, parts]
         self.h = float(np.linalg.norm(small[:, :, None] - small[:, :, :, None], axis=-1).max())
@@ -70,7 +71,7 @@ def penalty_ratio(trial: Trial, n: int, **shape: Any) -> float:
         mesh_of(trial, d, n, cells=1),
         GAUSS.box([(0, 1)] * d, [24] * d),
     )
-    at_nodes, fine = (network(tensor(points), order=1).gradient.numpy() for points in (mesh.nodes, rule.points))
+    at_nodes, fine = (network(as_tensor(points), order=1).gradient.numpy() for points in (mesh.nodes, rule.points))
     error = rule.square(fine) - mesh.volumes @ mesh.means @ (at_nodes**2).sum(axis=1)
     return abs(error) / (25 * d**3 / (27 * (d + 2)) * mesh.h**2 * (R**L * W ** (L - 1)) ** 4)
 

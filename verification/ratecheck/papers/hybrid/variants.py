@@ -1,20 +1,41 @@
-"""The four schemes that Section 4.2 reviews. No theorem states their rates, so these are observed."""
+"""Claims on the four schemes that Section 4.2 reviews. No theorem states their rates, so these are observed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, Protocol
 
 from ratecheck.claims import BoundClaim, Claim, Mutant, RateClaim, Study, Trial, restated
 from ratecheck.claims.trained_studies import UNTRAINED, scaled_field, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
-from ratecheck.instances.hybrid_variants import Elasticity, Heat, Interpolated, Reduced, Variant
-from refschemes.neural import elasticity, heat, hybrid, interpolated
-from refschemes.neural.linearisation import Linearisation
-from refschemes.neural.loss import Loss
-from refschemes.neural.start import Workbench
+from ratecheck.instances.domains import Rule
+from ratecheck.instances.elements import Space
+from ratecheck.instances.meshes import oriented_cells
+from refschemes.fields import Array, Record
+from refschemes.solvers.networks import Loss, Workbench
+from refschemes.solvers.networks.linearisation import Linearisation
 
 ERROR = "relative coefficient error"
 RECOVERED, FIRST_STEP = 0.05, 1e-4
+HALF_SOURCE = scaled_field("the source halved", "source", 0.5)
+
+
+class Variant(Protocol):
+    """On a mesh of n cells a side. The validation `points` start with those of the `rule`."""
+
+    hidden: list[int]
+    stop: float  # the target, as a fraction of the truth's loss
+    rule: Rule
+    points: Array
+    truth: SimpleNamespace  # a perfect solution, the coefficient first
+
+    def problem(self, settings: Mapping[str, Any]) -> Record: ...
+
+    def loss(self, solution: Any) -> dict[str, float]: ...
+
+
+def mesh_fields(space: Space) -> dict[str, Any]:
+    return {"points": space.mesh.p.T, "cells": oriented_cells(space.mesh), "boundary": space.boundary}
 
 
 def posed(trial: Trial, variant: Variant) -> Any:
@@ -39,13 +60,18 @@ def taylor_remainder(
 ) -> dict[str, float]:
     trial.rng = trial.common_rng
     problem = posed(trial, kind(6))
-    bench = Workbench(problem.seed, "cpu")
+    bench = Workbench(problem.seed, problem.hidden)
     loss = make_loss(problem, bench)
     theta = loss.theta + bench.tensor(0.02 * trial.rng.standard_normal(len(loss.theta)))
-    direction, r = bench.tensor(trial.rng.standard_normal(len(theta))), loss(theta)
-    slope = factor * Linearisation(loss.jacobian(), theta.isfinite()).times(direction)
-    remainder, unit = (float((loss(theta + step * direction) - r - step * slope).norm()) for step in (size, FIRST_STEP))
-    return {"step": size, "relative remainder": remainder / unit}
+    direction = bench.tensor(trial.rng.standard_normal(len(theta)))
+    loss.move_to(theta)
+    r, slope = loss.residuals(), factor * Linearisation(loss).times(direction)
+
+    def remainder(step: float) -> float:
+        loss.move_to(theta + step * direction)
+        return float((loss.residuals() - r - step * slope).norm())
+
+    return {"step": size, "relative remainder": remainder(size) / remainder(FIRST_STEP)}
 
 
 def claims(
@@ -94,29 +120,3 @@ def claims(
             mutants=[restated("a Jacobian that is 1% too large", study=taylor(1.01))],
         ),
     ]
-
-
-HALF_SOURCE = scaled_field("the source halved", "source", 0.5)
-LATE_SOURCE = scaled_field("the time step doubled", "step", 2)
-CLAIMS = [
-    *claims("berg_nystrom", "Berg-Nystrom", Reduced, hybrid.hybrid_loss, [16, 32, 64, 128, 256], 1.5, HALF_SOURCE),
-    *claims(
-        "badia_martin",
-        "Badia-Martin",
-        Interpolated,
-        interpolated.interpolated_loss,
-        [16, 32, 64, 128, 256],
-        1.5,
-        HALF_SOURCE,
-    ),
-    *claims("mitusch", "Mitusch", Heat, heat.heat_loss, [8, 12, 16, 24, 32], 1, LATE_SOURCE),
-    *claims(
-        "huang",
-        "Huang",
-        Elasticity,
-        elasticity.elasticity_loss,
-        [6, 8, 12, 16, 24],
-        1.5,
-        scaled_field("loads with the wrong sign", "loads", -1),
-    ),
-]

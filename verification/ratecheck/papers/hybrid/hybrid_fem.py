@@ -1,0 +1,119 @@
+"""Lemma 4.3 and Theorem 4.2, with the parameters of Remark 4.1."""
+
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import skfem
+
+from ratecheck.claims import Claim, Trial, altered_problem, restated
+from ratecheck.claims.trained_studies import UNTRAINED, fields_of, misreported, settings, trained_rate, trained_study
+from ratecheck.claims.training import validated
+from ratecheck.instances.diffusion_problems import SOLUTIONS, tikhonov_problem, white_noise, with_noise
+from ratecheck.instances.elements import Space
+from ratecheck.instances.meshes import uniform_mesh
+from ratecheck.instances.validation import Validation
+from ratecheck.papers.fem.tikhonov.rates import positivity, positivity_constants
+from refschemes.fields import Array
+from refschemes.neural import HybridProblem
+
+LINEAR_GAMMA = altered_problem("gamma ~ delta, not delta^2", lambda problem: {"gamma": problem.gamma**0.5})
+
+
+def vertex_rule(mesh: skfem.Mesh, n: int) -> Space:
+    """A space that integrates by Q_h."""
+    parts = type(mesh).init_refdom().refined(n)
+    weights = np.bincount(parts.t.ravel()) / parts.t.size / [1, 2, 6][mesh.dim() - 1]
+    return Space(mesh, quadrature=(parts.p, weights))
+
+
+def measure(trial: Trial, n: int, dim: int, subdivisions: int) -> dict[str, float]:
+    exact, space, delta = SOLUTIONS[dim], Space(uniform_mesh(dim, n)), 4 / n**2
+    posed = with_noise(tikhonov_problem(space, exact, 0.01 * delta**2), exact, delta, white_noise(trial.rng)).problem
+    spaces = Space(space.mesh, intorder=2), vertex_rule(space.mesh, subdivisions)
+    (gauss, vertices), load = (s.rule for s in spaces), space.mass @ posed.source
+    validation = Validation(trial.rng, gauss, vertices)
+    network = settings(trial, [24], validation.points)
+    solution = trial.solve(HybridProblem(**fields_of(posed), **network, subdivisions=subdivisions))
+    validation.cross_check(solution, "coefficient")
+    fresh, nodal = validation.split(solution)
+
+    def state(on: Space, a: Array) -> Array:
+        return on.solve(on.stiffness(a.clip(posed.lower, posed.upper).reshape(on.basis.dx.shape)), load)
+
+    def loss(a: Array, gradient: Array) -> dict[str, float]:
+        misfit = space.nodal_norm(state(spaces[0], a) - posed.data)
+        return {"misfit": misfit**2 / 2, "penalty": posed.gamma * gauss.square(gradient) / 2}
+
+    a, truth = fresh.coefficient.clip(posed.lower, posed.upper), exact.a(gauss.x)
+    trial.show("coefficient", gauss.x, truth, a)
+    state_error = space.norm(space.error(exact.u, state(spaces[1], nodal.coefficient)))
+    # A gradient below the truth's is bounded too, however it varies from level to level, and even if it is 0.
+    gradient = max(vertices.norm(nodal.coefficient_gradient), gauss.norm(exact.a.gradient(gauss.x).T))
+    return {
+        "delta": delta,
+        "coefficient error": gauss.norm(a - truth),
+        "weighted error": float(gauss.weights @ ((a / truth - 1) ** 2 * exact.weight(gauss.x))),
+        "state error": state_error,
+        "scaled gradient": posed.gamma**0.5 * gradient,
+        **positivity_constants(exact, gauss.x, np.minimum(gauss.x, 1 - gauss.x).min(axis=0)),
+        **validated(
+            loss(fresh.coefficient, fresh.coefficient_gradient),
+            2 * sum(loss(truth, exact.a.gradient(gauss.x).T).values()),
+        ),
+    }
+
+
+def claims(dim: int, beta: int, subdivisions: int, levels: list[int], replicates: int) -> list[Claim]:
+    study = trained_study(
+        f"hybrid.dnn_fem.{dim}d",
+        partial(measure, dim=dim, subdivisions=subdivisions),
+        levels,
+        f"{SOLUTIONS[dim]}; white noise; h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2; {subdivisions} subdivisions; "
+        "24 neurons; the loss is bounded by twice the truth's",
+        replicates,
+        short=4,
+        scheme="hybrid_fem",
+    )
+    rate, exponent = partial(trained_rate, study=study, x="delta", role="as_printed"), Fraction(1, 4 * (1 + beta))
+    return [
+        rate(
+            id=f"{study.name}.coefficient_error",
+            statement=f"Under PC({beta}) the L2 error of the cut-off network is O(delta^({exponent})).",
+            covers=["survey/Theorem 4.2"],
+            error="coefficient error",
+            order=float(exponent),
+            premises=[positivity(beta)],
+            mutants=[UNTRAINED, restated("order 2", order=2)],
+        ),
+        rate(
+            id=f"{study.name}.weighted_error",
+            statement="The squared relative error, weighted by a |grad u|^2 + f u, integrates to O(delta^(1/2)).",
+            covers=["survey/Theorem 4.2"],
+            error="weighted error",
+            order=1 / 2,
+            mutants=[UNTRAINED, LINEAR_GAMMA],
+        ),
+        rate(
+            id=f"{study.name}.state_error",
+            statement="The L2 error of the trained network's discrete state is O(delta).",
+            covers=["survey/Lemma 4.3"],
+            error="state error",
+            order=1,
+            mutants=[UNTRAINED, LINEAR_GAMMA, restated("order 2", order=2)],
+        ),
+        rate(
+            id=f"{study.name}.gradient_bound",
+            statement="(gamma Q_h(|grad a|^2))^(1/2) is O(delta): the network's gradient stays bounded.",
+            covers=["survey/Lemma 4.3"],
+            error="scaled gradient",
+            order=1,
+            mutants=[UNTRAINED, misreported("coefficient_gradient")],
+        ),
+    ]
+
+
+CLAIMS = [
+    *claims(dim=1, beta=0, subdivisions=1, levels=[32, 64, 128, 256, 512, 1024], replicates=4),
+    *claims(dim=2, beta=2, subdivisions=0, levels=[16, 22, 30, 42, 60], replicates=3),
+]

@@ -1,0 +1,1 @@
+"""The diffusion coefficient and the flux: the loss (5.3)."""

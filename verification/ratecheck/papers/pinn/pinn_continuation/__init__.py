@@ -1,0 +1,1 @@
+"""Unique continuation from a subdomain: the loss (5.25)."""

@@ -1,0 +1,1 @@
+"""Elliptic optimal control: the loss after (5.31)."""

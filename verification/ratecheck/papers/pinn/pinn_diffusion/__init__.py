@@ -1,0 +1,1 @@
+"""The diffusion coefficient: the loss (5.11)."""

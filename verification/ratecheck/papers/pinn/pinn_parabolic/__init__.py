@@ -1,0 +1,1 @@
+"""The source of a heat equation: the loss (5.15)."""

@@ -1,0 +1,1 @@
+"""Point sources from Cauchy data: the loss (5.20)."""
