@@ -13,14 +13,24 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch):
+def fresh_process(monkeypatch):
+    """Forgets the user's files, as a real command does by starting anew."""
+
+    def forget():
+        load_claims.cache_clear()
+        module_of.cache_clear()
+        monkeypatch.setattr("ratecheck.schemes._USERS_SCHEMES", {})
+
+    return forget
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, fresh_process):
     """Runs `ratecheck` in an empty folder whose name has a space."""
     folder = tmp_path / "my work"
     folder.mkdir()
     monkeypatch.chdir(folder)
-    load_claims.cache_clear()  # a real command starts in a new process
-    module_of.cache_clear()
-    monkeypatch.setattr("ratecheck.schemes._USERS_SCHEMES", {})
+    fresh_process()
     return lambda *words, **options: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False, **options)
 
 

@@ -10,7 +10,7 @@ import pytest
 from ratecheck.catalogue import load_claims
 from ratecheck.environment import shipped_baseline
 from ratecheck.files import read_json
-from ratecheck.report.papers import PAPERS
+from ratecheck.report.papers import papers
 from ratecheck.schemes import SCHEMES
 
 HOSTILE = (
@@ -125,8 +125,8 @@ def test_the_latex_summary_wraps_long_cells_and_each_table_is_named(rendered):
 
 def test_the_papers_and_the_claims_agree():
     claims = load_claims().values()
-    assert {key for claim in claims for key in claim.covers} == set(PAPERS["results"])
-    assert {claim.id for claim in claims if claim.role == "counterexample"} == set(PAPERS["errata"])
+    assert {key for claim in claims for key in claim.covers} == set(papers().results)
+    assert {claim.id for claim in claims if claim.role == "counterexample"} == set(papers().errata)
 
 
 def test_every_inverse_scheme_has_a_picture():
@@ -155,8 +155,17 @@ def test_the_page_in_a_browser(rendered, results):
             "[...document.querySelectorAll('a[href^=\"#\"]')].every(a => document.getElementById(a.hash.slice(1)))"
         )
         assert page.evaluate("[...document.querySelectorAll('math')].every(m => !m.textContent.includes('\\\\'))")
+        if results is BASELINE:
+            page.check("[name=status][value=observed-only]")
+            assert set(page.locator(".theorem:visible > summary > b:nth-child(3)").all_inner_texts()) == {
+                "observed only"
+            }
+            page.check("[name=kind][value=rate]")
+            rates = [claim for claim in results["claims"] if claim["kind"] == "rate"]
+            assert page.locator("#summary tbody tr:visible").count() == len(rates)
+            page.evaluate("scrollTo(0, 0)")
         for width in (1400, 375):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
-            assert page.locator(".totals").bounding_box()["y"] < 200
+            assert page.locator(".totals").bounding_box()["y"] < 300
         browser.close()

@@ -1,5 +1,7 @@
 """`check --python` and `check --command`, on implementations that misbehave."""
 
+import json
+import multiprocessing
 import shlex
 import sys
 import time
@@ -23,6 +25,13 @@ PROGRAM = """
 import json, subprocess, sys, time
 problem, out = json.load(open(sys.argv[1])), open(sys.argv[2], "w")
 {body}
+"""
+WRONG_GAMMA = """
+from dataclasses import replace
+from refschemes.fem import tikhonov
+
+def solve(problem):
+    return tikhonov(replace(problem, gamma=1.1 * problem.gamma))
 """
 HANG = (
     "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'], start_new_session=True); "
@@ -156,3 +165,90 @@ def test_bad_usage(cli, words, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert not Path("reports").exists()
+
+
+POOL = "import multiprocessing; pool = multiprocessing.Pool(1); pool.map(abs, [1]); "
+
+
+def test_a_solver_may_fork_a_pool_that_shares_its_globals(cli):
+    Path("pooled.py").write_text(
+        "import multiprocessing\n"
+        "from refschemes.multistep import multistep\n"
+        "def work(_): return multistep(PROBLEM).dynamics\n"
+        "def solve(problem):\n"
+        "    globals().update(PROBLEM=problem)\n"
+        "    with multiprocessing.Pool(1) as pool:\n"
+        "        return {'dynamics': pool.apply(work, [0])}\n"
+    )
+    if multiprocessing.get_start_method() != "fork":
+        pytest.skip("pools do not fork here")
+    assert cli("check", "multistep", "--python", "pooled:solve", "--only", CLAIM).exit_code == 0
+
+
+@pytest.mark.parametrize("route", ["check_function", "check_program"])
+@pytest.mark.parametrize(
+    ("crash", "message"),
+    [("1 / 0", "ZeroDivisionError"), (f"{POOL}import ctypes; ctypes.string_at(0)", "killed by signal 11")],
+)
+def test_a_crash_is_told_at_once_with_what_was_printed(request, claims_in, monkeypatch, route, crash, message):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    request.getfixturevalue(route)(f"print('step', 6 * 7); {crash}", "--only", CLAIM, "--timeout", 60)
+    claim = claims_in()[CLAIM]
+    assert (claim["verdict"], message in claim["reason"], "step 42" in claim["reason"]) == ("error", True, True)
+
+
+def test_exitfirst_stops_at_a_cheap_decisive_claim(cli, claims_in):
+    Path("mine.py").write_text(WRONG_GAMMA)
+    result = cli("check", "tikhonov", "--python", "mine:solve", "--exitfirst")
+    (claim,) = claims_in().values()
+    assert (result.exit_code, claim["verdict"], claim["kind"]) == (1, "fail", "property")
+    assert "stopped at the first failure" in result.stdout
+
+
+def test_a_seeded_fault_is_named_once_with_the_answer_and_a_picture(cli, claims_in):
+    Path("mine.py").write_text(WRONG_GAMMA)
+    result = cli("check", "tikhonov", "--python", "mine:solve", "--only", "[12]d.minimiser.uniform_mesh")
+    cause = 'It matches our seeded fault "gamma 10% too large".'
+    assert [claim["diagnosis"][0] for claim in claims_in().values()] == [cause] * 2
+    assert result.stdout.count("CAUSE") == 1
+    out = Path("reports/latest")
+    (claim,) = [claim for claim in claims_in().values() if "answers" in claim]
+    problem, answer = (json.loads((out / claim[key]).read_text()) for key in ("problem", "solution"))
+    assert (answer["problem_id"], len(answer["coefficient"])) == (problem["problem_id"], len(problem["points"]))
+    assert (out / f"plots/{claim['id']}.answers.png").exists()
+    for name in ("report.md", "report.html", "junit.xml"):
+        assert "gamma 10% too large" in (out / name).read_text().split("</style>")[-1][:3000]
+
+
+@pytest.mark.parametrize("factor", [1.09, 1.12, 3])
+def test_no_seeded_fault_is_named_for_a_near_miss(cli, claims_in, factor):
+    Path("mine.py").write_text(WRONG_GAMMA.replace("1.1", str(factor)))
+    assert cli("check", "tikhonov", "--python", "mine:solve", "--only", "1d.minimiser.uniform_mesh").exit_code == 1
+    assert "seeded fault" not in Path("reports/latest/results.json").read_text()
+
+
+def test_skip_says_that_the_evidence_is_weaker(check_function, claims_in):
+    result = check_function("pass", "--only", "convergence.bdf[12]", "--skip", "bdf1")
+    assert (result.exit_code, list(claims_in())) == (0, [CLAIM])
+    for text in (result.stdout, *(Path("reports/latest", name).read_text() for name in ("report.md", "report.html"))):
+        assert "evidence is weaker" in text
+    assert check_function("pass", "--skip", "multistep").exit_code == 2
+
+
+def test_jobs_solve_in_several_processes_with_the_same_results(check_function, claims_in):
+    body, words = "print(os.getpid(), file=open('pids', 'a')); f *= 1 + problem.step", ["--only", "convergence.bdf[12]"]
+    found = []
+    for jobs in (1, 2):
+        Path("pids").write_text("")
+        assert check_function(body, *words, "--jobs", jobs).exit_code == 1
+        assert len(pids := set(Path("pids").read_text().split())) == jobs
+        assert not [
+            pid for pid in map(int, pids) if psutil.pid_exists(pid) and psutil.Process(pid).status() != "zombie"
+        ]
+        found.append({id_: (claim["verdict"], claim["error"]) for id_, claim in claims_in().items()})
+    assert found[0] == found[1]
+
+
+def test_jobs_name_a_function_that_cannot_be_imported(cli):
+    result = cli("check", "multistep", "--python", "nowhere:solve", "--jobs", 2)
+    assert (result.exit_code, "No module named 'nowhere'" in result.stderr) == (2, True)

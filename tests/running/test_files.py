@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import jsonschema
 import numpy as np
 import pytest
 
@@ -133,3 +134,33 @@ def test_python_template_runs_once_filled_in(cli, claims_in):
     assert cli(*check).exit_code == 0
     assert cli("template", "multistep", file).exit_code == 2
     assert solver in file.read_text()
+
+
+@pytest.mark.parametrize("second", [["--levels", 3, "--seed", 1], ["--levels", 3]])
+def test_an_unanswered_second_export_never_passes(cli, solved, second):
+    solved("multistep", "--levels", 1)
+    assert "another export" in cli("export", "multistep", "my problems", *second).stderr
+    result = cli("check", "multistep", "--solutions", "my problems")
+    assert (result.exit_code, "unanswered" in result.stderr) == (2, True)
+
+
+def test_a_problem_that_is_removed_with_its_solution_is_still_missed(cli, solved):
+    lost = solved("multistep")[0]
+    lost.unlink()
+    Path(str(lost).replace(".solution.", ".problem.")).unlink()
+    assert cli("check", "multistep", "--solutions", "my problems").exit_code == 1
+
+
+def test_problems_solutions_and_results_meet_their_schemas(cli, solved):
+    solution = solved("multistep")[0]
+    cli("check", "multistep", "--solutions", "my problems", "--only", "bdf2")
+    files = {
+        ("problem", "multistep"): str(solution).replace(".solution.", ".problem."),
+        ("solution", "multistep"): solution,
+        ("results",): "reports/latest/results.json",
+    }
+    for words, file in files.items():
+        schema, content = json.loads(cli("schema", *words).stdout), json.loads(Path(file).read_text())
+        jsonschema.validate(content, schema)
+        with pytest.raises(jsonschema.ValidationError):
+            jsonschema.validate(content | {"states": ["a"], "dynamics": [1], "claims": [{"id": "a"}]}, schema)

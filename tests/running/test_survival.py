@@ -1,6 +1,7 @@
 """Each mishap is caused for real."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -31,10 +32,15 @@ def hang(table):
     pathlib.Path("hanging").write_text(str(os.getpid()))
     time.sleep(600)
 
+def kill_the_dask_worker(table):
+    assert os.environ.get("MARK"), "this process is not on the test's cluster"
+    os.kill(os.getppid(), signal.SIGKILL)
+    kill(table)
+
 def kill_once(table):
     if os.environ.get("MARK") and not os.path.exists(os.environ["MARK"]):
         pathlib.Path(os.environ["MARK"]).touch()
-        kill(table)
+        kill_the_dask_worker(table)
     return True
 
 SHARED = Study("shared", measure, [4, 8, 16, 32], replicates=2)
@@ -43,7 +49,9 @@ def claim(name, holds=lambda table: True, order=2):
     return RateClaim(id=name, statement="", study=SHARED, order=order, premises=[Premise("", holds)])
 
 CLAIMS = [claim("first"), claim("killed", kill), claim("greedy", exhaust), claim("last"), claim("hangs", hang),
-          claim("wrong", order=3), claim("once", kill_once)]
+          claim("wrong", order=3), claim("once", kill_once), claim("deadly", kill_the_dask_worker)]
+CLAIMS += [BoundClaim(id=f"queued{k}", statement="", study=Study(str(k), measure, [1]), quantity="h", limit=1)
+           for k in range(4)]
 """
 OUT = Path("reports/latest")
 
@@ -89,6 +97,44 @@ def test_ctrl_c_keeps_finished_claims_and_the_last_good_run(own, claims_in):
     assert (list(claims_in()), list(claims_in(OUT / "last-good"))) == (["first"], ["last"])
     for name in ("report.md", "report.html", "junit.xml", "tables.tex"):
         assert "Partial run" in (OUT / name).read_text()
+
+
+SOLVER = """
+import os, pathlib, time
+from refschemes.multistep import multistep
+CALLS = []
+
+def solve(problem):
+    CALLS.append(problem.order)
+    if len(set(CALLS)) > 1:
+        pathlib.Path("hanging").write_text(str(os.getpid()))
+        time.sleep(600)
+    return multistep(problem)
+"""
+
+
+def test_closing_the_terminal_ends_the_solver_and_keeps_finished_claims(cli, claims_in):
+    def on_its_terminal():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        os.login_tty(far_end)
+
+    Path("mine.py").write_text(SOLVER)
+    terminal, far_end = os.openpty()
+    words = ["check", "multistep", "--python", "mine:solve", "--only", "convergence.bdf[12]"]
+    with subprocess.Popen([sys.executable, "-m", "ratecheck", *words], preexec_fn=on_its_terminal) as run:
+        solver = psutil.Process(int(wait_for(Path("hanging"))))
+        os.close(far_end)
+        os.close(terminal)
+        assert (run.wait(60), solver.is_running()) == (130, False)
+    assert [claim["verdict"] for claim in claims_in().values()] == ["pass"]
+    assert "Partial run" in (OUT / "report.html").read_text()
+
+
+def test_a_closed_pipe_loses_nothing(own, claims_in):
+    command = [sys.executable, "-m", "ratecheck", "run", "--claims", "mine.py", "first", "last"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as run:
+        run.stdout.close()
+    assert list(claims_in()) == ["first", "last"]
 
 
 def test_a_killed_run_leaves_the_folder_as_it_was(own):
@@ -163,7 +209,7 @@ def test_ladders_continue(levels, finest, added):
 
 @pytest.fixture
 def scheduler(tmp_path, monkeypatch, own):
-    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
     dask, file = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
     shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
     started = [psutil.Popen([*dask, "scheduler", "--port", "0", *shared], cwd=tmp_path)]
@@ -185,8 +231,10 @@ def test_a_cluster_that_loses_workers_gives_the_local_results(own, cli, claims_i
     assert (tmp_path / "killed").exists()
     words = ["run", "convergence.bdf2", "hybrid.cut_off", "hybrid.multistep.ab2", "--mutants", "--seed", 3]
     assert numbers(cli, *words, "--scheduler", scheduler) == numbers(cli, *words, "--jobs", 1)
-    deadly = numbers(own, "first", "killed", "--scheduler", scheduler)
-    assert [claim["verdict"] for claim in deadly.values()] == ["pass", "error"]
+    found = numbers(own, "first", "killed", "deadly", "queued", "--scheduler", scheduler)
+    blamed = {id_: claim["reason"] for id_, claim in found.items() if claim["verdict"] != "pass"}
+    assert (len(found), list(blamed)) == (7, ["killed", "deadly"])
+    assert "signal 9" in blamed["killed"]
 
 
 def test_a_bad_scheduler_address_is_named(own):

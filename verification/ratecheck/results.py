@@ -132,6 +132,15 @@ class RateEntry(_Entry, kw_only=True, tag="rate"):
     def __post_init__(self) -> None:
         super().__post_init__()
         _require_a_table(self.x, self.error)
+        if self.theory <= 0:
+            raise ValueError("`theory` must be positive")
+        if self.error_bar and len(self.error_bar) != len(self.x):
+            raise ValueError("`error_bar` must be as long as `x`")
+
+    @property
+    def direction(self) -> int:
+        """1 if the error should fall with x, and -1 if it should fall as x grows."""
+        return -1 if self.variable == "n" or self.dim else 1
 
     @property
     def quantity(self) -> str:
@@ -175,6 +184,10 @@ class Environment(Struct, kw_only=True):
     versions: dict[str, str] = {}
     commit: str | None = None
     claims_digest: str | None = None
+
+    @property
+    def is_of_a_check(self) -> bool:
+        return self.ladder != "full"
 
 
 class Results(Struct, kw_only=True):

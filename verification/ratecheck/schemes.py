@@ -1,13 +1,16 @@
-"""The schemes. One entry here gives a scheme `check`, `export`, `solve`, `template` and `describe`."""
+"""A scheme is its reference: a function whose annotations name the problem and the solution."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import Field, dataclass, fields
 from functools import partial
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, get_type_hints
 
 import numpy as np
 
+import refschemes
 from ratecheck.errors import ImplementationError, InputError, RefutedError, suggestion
 from refschemes.arrays import expected_shape, real_array, with_axes
 from refschemes.errors import DivergedError, InvalidProblemError
@@ -27,7 +30,7 @@ def _is_declared(record: type[Record]) -> bool:
 @dataclass(frozen=True)
 class Scheme:
     name: str
-    load: Callable[[], Implementation]  # imports the reference, whose annotations name the problem and the solution
+    load: Callable[[], Implementation]  # imports the reference
 
     @classmethod
     def of(cls, reference: Implementation) -> "Scheme":
@@ -95,23 +98,15 @@ class Scheme:
             raise ImplementationError(f"In the solution, {cause}.") from None
 
 
-NEURAL = (
-    *("hybrid_fem", "berg_nystrom", "badia_martin", "mitusch", "huang", "multistep_network", "flow_network"),
-    *("mixed_least_squares", "pinn_diffusion", "pinn_parabolic", "pinn_point_sources", "pinn_continuation"),
-    "pinn_control",
-)
-FAMILIES = {
-    "fem": ("tikhonov", "wang_zou", "kohn_lowe", "falk", "richter"),
-    "multistep": ("multistep",),
-    "neural": NEURAL,
-    "collocation": ("collocation_points", "collocation_surrogate", "collocation_network", "monomial_network"),
-    "relu": ("product_network",),
-}
-SCHEMES = {
-    name: Scheme(name, partial(resolve_name, f"refschemes.{family}:{name}"))
-    for family, names in FAMILIES.items()
-    for name in names
-}
+def _pages() -> Iterator[Scheme]:
+    """The modules `refschemes/FAMILY/NAME.py` that define `NAME(problem)`. They are read, since importing is slow."""
+    for page in sorted(Path(refschemes.__file__).parent.glob("*/*.py")):
+        signature = rf"\ndef {page.stem}\(\s*problem: "
+        if page.parent.name != "solvers" and re.search(signature, page.read_text(encoding="utf-8")):
+            yield Scheme(page.stem, partial(resolve_name, f"refschemes.{page.parent.name}.{page.stem}:{page.stem}"))
+
+
+SCHEMES = {scheme.name: scheme for scheme in _pages()}
 _USERS_SCHEMES: dict[str, Scheme] = {}
 
 

@@ -13,6 +13,7 @@ from ratecheck.claims import training
 from ratecheck.claims.lab import Lab, Study, Trial
 from ratecheck.claims.mutant import Mutant
 from ratecheck.errors import RefutedError, suggestion
+from ratecheck.problem_id import Ladder
 from ratecheck.results import ID, Entry, Measurements, entry_from
 from refschemes.fields import Array
 
@@ -58,6 +59,10 @@ class Claim(ABC):
     @abstractmethod
     def describe(self) -> dict[str, Any]:
         """The keys of results.json that are known before anything runs."""
+
+    @abstractmethod
+    def fixed_trials(self, ladder: Ladder) -> int:
+        """How many trials an outside implementation gets."""
 
     @abstractmethod
     def judge(self, lab: Lab) -> Finding: ...
@@ -130,6 +135,9 @@ class StudyClaim(Claim):
         if self.study.trained:
             premises.append("on points that it was not trained on, each network's loss meets the stated bound")
         return {"instance": self.study.instance, "premises": premises}
+
+    def fixed_trials(self, ladder: Ladder) -> int:
+        return sum(self.study.draws(level, 1) for level in self.study.ladder_levels(ladder))
 
     def judge(self, lab: Lab) -> Finding:
         table = Table(lab.trials(self.study))

@@ -12,6 +12,7 @@ from unittest.mock import patch
 from ratecheck.claims.claim import Claim, Finding, Role, StudyClaim, Table
 from ratecheck.claims.lab import Lab, Trial
 from ratecheck.errors import UndecidedError
+from ratecheck.problem_id import Ladder
 
 Case = Mapping[str, Any]  # the arguments of one measurement
 
@@ -56,6 +57,9 @@ class PropertyClaim(Claim):
 
     def describe(self) -> dict[str, Any]:
         return {"instance": self.instance, "quantity": self.quantity, "limit": self.limit, "worst": None}
+
+    def fixed_trials(self, ladder: Ladder) -> int:
+        return len(self.examples)
 
     def judge(self, lab: Lab) -> Finding:
         trials = [self._measured(lab, case, label) for case, label in _labelled(self.examples)]

@@ -129,7 +129,7 @@ class Check:
         return claims
 
     def _completed(self, claim: Claim, entry: Entry) -> Entry:
-        entry = beside_baseline(claim, entry, self.stored.get(claim.id))
+        entry = beside_baseline(claim, entry, self.stored.get(claim.id), self.ladder)
         if self.solutions:
             entry = updated(entry, solve_seconds=None)  # they were spent elsewhere
         words = ["ratecheck", "check", self.scheme.name, *self.route, "--only", claim.id]

@@ -58,6 +58,8 @@ def run(
     stored = {} if files and not baseline else load_baseline(baseline)
     prepare_out(out)
     results, gathered = _run(claims, ReferenceWork(seed, files, scale), mutants, stored, jobs, scheduler, baseline)
+    if len(claims) < len(known):
+        results.environment.unchecked = [f"The patterns chose {len(claims)} of the {len(known)} claims."]
     if scale == 1:  # the baseline has no other levels
         results.claims = [without_drift(known[entry.id], entry, stored.get(entry.id)) for entry in results.claims]
     publish(results, gathered, out)

@@ -4,12 +4,20 @@ from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
+from ratecheck.report.papers import papers
 from ratecheck.results import Entry, Figures, RateEntry, Results
 
 LEGEND = (
     "A sharp order is checked from both sides, and a bound from below only. An observed claim has no theorem behind "
-    "it. A counterexample passes by showing that a printed statement is false."
+    "it. A counterexample passes by showing that a printed statement needs a correction."
 )
+# By the kind of its erratum, what a counterexample shows when it passes: said of one, and of several.
+REFUTES = ("refutes the printed statement", "refute a printed statement")
+SHOWS = {
+    "unstated hypothesis": ("shows an unstated hypothesis", "show an unstated hypothesis"),
+    "slip of print": ("shows a slip of print", "show a slip of print"),
+}
+ORDERS_FILE = "plots/proven+observed.svg"  # no claim's id holds a plus sign
 Row = dict[str, str]
 
 
@@ -44,7 +52,12 @@ def refutes(entry: Entry) -> bool:
 
 
 def verdict(entry: Entry) -> str:
-    return "pass: refutes the printed statement" if refutes(entry) else entry.verdict
+    return f"pass: {_shown_by(entry)[0]}" if refutes(entry) else entry.verdict
+
+
+def _shown_by(counterexample: Entry) -> tuple[str, str]:
+    erratum = papers().errata.get(counterexample.id)
+    return SHOWS.get(erratum.kind or "", REFUTES) if erratum else REFUTES
 
 
 def summary_rows(entries: list[Entry]) -> list[Row]:
@@ -107,12 +120,25 @@ def totals(results: Results) -> str:
     text = f"{len(entries)} claims: " + ", ".join(f"{count} {name}" for name, count in counts.most_common())
     if mutants := sum(len(entry.mutants or []) for entry in entries):
         text += f"; {sum(len(entry.rejected) for entry in entries)} of {mutants} mutants rejected"
-    if refuting := sum(map(refutes, entries)):
-        text += f"; {refuting} of the passes refute a printed statement"
+    for shown, count in Counter(_shown_by(entry)[1] for entry in entries if refutes(entry)).items():
+        text += f"; {count} of the passes {shown}"
     if environment.partial:
         ending = "stopped at the first failure" if environment.stopped_at else "interrupted"
         return f"Partial run, {ending} after {len(entries)} of {environment.selected} claims. {text}."
     return text + "."
+
+
+def headline(results: Results) -> str:
+    """The verdict of a check in one sentence. A run of the reference has none."""
+    environment = results.environment
+    if not environment.is_of_a_check:
+        return ""
+    check = f"the check of {environment.scheme}" if environment.scheme else "the check"
+    if results.exit_status == 1:
+        return f"{environment.implementation} fails {check}."
+    if not results.is_clean:
+        return f"{environment.implementation} neither passes nor fails {check}."
+    return f"{environment.implementation} passes {'a part of ' if environment.unchecked else ''}{check}."
 
 
 def unchecked(results: Results) -> list[str]:

@@ -69,7 +69,7 @@ def summary_csv(entries: list[Entry]) -> str:
 def levels_csv(entries: list[Entry]) -> str:
     """A row per measurement of a rate; replicates repeat their x. Each quantity of any of the studies has a column."""
     rates = [entry for entry in entries if isinstance(entry, RateEntry)]
-    measured = [entry.measurements.quantities if entry.measurements else {} for entry in rates]
+    measured = [_beside_each_error(entry) for entry in rates]
     names = list(dict.fromkeys(name for quantities in measured for name in quantities))
     rows = []
     for entry, quantities in zip(rates, measured, strict=True):
@@ -77,6 +77,11 @@ def levels_csv(entries: list[Entry]) -> str:
             others = [quantities[name][trial] if name in quantities else None for name in names]
             rows.append([entry.id, entry.x_name, x, entry.error_name, error, x in (entry.levels or []), *others])
     return _csv([*LEVELS, *(f"measured {name}" if name in LEVELS else name for name in names)], rows)
+
+
+def _beside_each_error(entry: RateEntry) -> dict[str, list[float | None]]:
+    measured = entry.measurements
+    return measured.quantities if measured and len(measured.level) == len(entry.x) else {}
 
 
 def measurements_csv(entries: list[Entry]) -> str:

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from ratecheck.errors import InputError
 from ratecheck.files import read_json, write_file
+from ratecheck.report.cells import ORDERS_FILE
 from ratecheck.results import Results, json_text, read_results
 
 RESULTS, RECORD, LOCK = "results.json", ".ratecheck-files", ".ratecheck-lock"
@@ -136,7 +137,7 @@ class Folder:
 
 
 def _implied_by(results: Results) -> Iterator[str]:
-    yield from (RESULTS, *REPORTS)
+    yield from (RESULTS, *REPORTS, ORDERS_FILE)
     for entry in results.claims:
         yield from (f"plots/{entry.id}{ending}" for ending in (".svg", ".png", ".answers.png"))
         yield from (f"problems/{entry.id}{ending}" for ending in (".json", ".solution.json"))

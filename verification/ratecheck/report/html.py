@@ -14,9 +14,8 @@ from ratecheck.report import cells
 from ratecheck.report.pages import fill
 from ratecheck.results import Results
 
-GREEK = dict(
-    zip(["alpha", "beta", "gamma", "delta", "lambda", "rho", "sigma", "tau", "xi", "pi"], "αβγδλρστξπ", strict=True)
-)
+GREEK_NAMES = ["alpha", "beta", "gamma", "delta", "lambda", "rho", "sigma", "tau", "xi", "pi"]
+GREEK = dict(zip(GREEK_NAMES, "αβγδλρστξπ", strict=True))
 
 
 def page(results: Results, figures: Mapping[str, bytes]) -> str:
@@ -28,6 +27,7 @@ def page(results: Results, figures: Mapping[str, bytes]) -> str:
     filters: dict[str, Any] = {
         "embedded": embedded,
         "mathml": mathml,
+        "slug": lambda name: re.sub(r"[^\w.]+", "-", name).strip("-"),
         "typeset": typeset,
         "text": lambda v: cells.printable(str(v)),
     }
@@ -43,5 +43,7 @@ def typeset(prose: str) -> Markup:
     """Greek letters, powers and inequalities in a sentence."""
     plain = cells.printable(prose).replace("<=", "≤").replace(">=", "≥").replace("**", "^")
     plain = re.sub(rf"\b({'|'.join(GREEK)})(?![a-z])", lambda found: GREEK[found[1]], plain)
-    power = r"\^(?:\(((?:[^()]|\([^()]*\))*)\)|(-?(?:\d+(?:\.\d+)?|[^\W\d_]\b)))"
+    in_brackets = r"\(((?:[^()]|\([^()]*\))*)\)"  # with at most one more pair inside
+    number_or_letter = r"(-?(?:\d+(?:\.\d+)?|[^\W\d_]\b))"
+    power = rf"\^(?:{in_brackets}|{number_or_letter})"
     return Markup(re.sub(power, lambda found: f"<sup>{found[1] or found[2]}</sup>", str(escape(plain))))

@@ -1,35 +1,62 @@
-"""What the Markdown and the HTML page are made from."""
+"""What the Markdown page and the HTML page are both filled with."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ratecheck.report import cells, papers, tables
+from ratecheck.report import cells, tables, theorems
 from ratecheck.report.causes import grouped_failures
+from ratecheck.report.formulas import formulas
+from ratecheck.report.papers import papers
 from ratecheck.results import Results
 
+CAVEAT = "Counterexamples and corrections are model-derived, and not confirmed by the papers' authors."
+ORDERS = (
+    "The orders are those of the claim that has least to spare. A proven order is attained if that claim is sharp, "
+    "or its order exceeds the proven one by at most half its margin."
+)
+FILTERS: dict[str, Callable[..., Any]] = {
+    "formulas": formulas,
+    "levels": tables.level_rows,
+    "outcome": cells.verdict,
+    "implied": cells.implied,
+    "answers_file": cells.answers_file,
+}
 
-def fill(template: str, results: Results, filters: Mapping[str, Callable[..., Any]], **more: Any) -> str:
-    loader, entries = PackageLoader("ratecheck.report", ""), results.claims
+
+def fill(template: str, results: Results, filters: Mapping[str, Callable[..., Any]]) -> str:
     templates = Environment(
-        loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, autoescape=".html" in template
+        loader=PackageLoader("ratecheck.report", ""),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        autoescape=".html" in template,
     )
-    templates.filters |= {"formulas": papers.formulas, "levels": tables.level_rows, "outcome": cells.verdict}
-    templates.filters |= {"implied": cells.implied, "answers_file": cells.answers_file, **filters}
+    templates.filters |= {**FILTERS, **filters}
     templates.tests |= {"plottable": tables.plottable}
+    entries, found, studies = results.claims, theorems.theorems(results), tables.study_tables(results.claims)
     return templates.get_template(template).render(
         claims=entries,
+        headline=cells.headline(results),
+        is_clean=results.is_clean,
         totals=cells.totals(results),
         provenance=cells.provenance(results),
         failures=grouped_failures(entries),
         with_survivors=[entry for entry in entries if entry.survivors],
         unchecked=cells.unchecked(results),
         rows=cells.report_rows(entries),
-        studies=tables.study_tables(entries),
-        coverage=papers.coverage(entries),
-        errata=papers.errata(entries),
+        studies=studies,
+        study_numbers={entry.id: number for number, study in enumerate(studies, 1) for entry in study.claims},
+        theorems=found,
+        status_counts=theorems.status_counts(found),
+        statuses=theorems.STATUSES,
+        absent_results=len(papers().results) - len(found),
+        unchecked_parts=papers().unchecked,
+        errata=list({claim.id: (erratum, claim) for theorem in found for erratum, claim in theorem.errata}.values()),
+        is_about_the_papers=any(key in papers().results for entry in entries for key in entry.covers),
+        orders_file=cells.ORDERS_FILE if any(theorem.tightest for theorem in found) else None,
+        orders_note=ORDERS,
         legend=cells.LEGEND,
-        caveat="Counterexamples and corrections are model-derived, and not confirmed by the papers' authors.",
-        **more,
+        caveat=CAVEAT,
     )

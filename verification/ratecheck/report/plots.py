@@ -1,5 +1,6 @@
-"""The log-log plot of a rate."""
+"""The log-log plot of a rate, and the overview of all orders."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
@@ -12,12 +13,15 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ratecheck.rates.verdict import Fit
 from ratecheck.report.cells import printable
+from ratecheck.report.formulas import fraction
 from ratecheck.report.tables import plotted_levels
 from ratecheck.results import RateEntry, entry_from
 
 # Text stays text, which keeps the files small and users' names from being read as mathematics.
 STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "ratecheck", "text.parse_math": False, "font.size": 9}
 STYLE |= {"axes.unicode_minus": False}
+ROW_INCHES, BORDER_INCHES = 0.18, 0.45
+SMALLEST_ORDER = 1 / 32  # at which the overview, with its logarithmic axis, shows all that are smaller
 
 
 def plot_fit(title: str, fit: Fit, file: Path, **table: Any) -> None:
@@ -62,3 +66,30 @@ def plot_rate(entry: RateEntry, file: Path | BytesIO, kind: str, title: str | No
         axes.grid(color="0.9", linewidth=1, solid_capstyle="butt", clip_on=False)
         axes.legend(loc="upper left" if levels.x[0] > levels.x[-1] else "upper right")
         figure.savefig(file, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
+
+
+def plot_orders(rates: Mapping[str, RateEntry], file: BytesIO) -> None:
+    """A row for each named rate, from its proven order to the observed one."""
+    rows = np.arange(len(rates))
+    proven = np.array([entry.theory for entry in rates.values()])
+    observed = np.maximum([entry.order or 0 for entry in rates.values()], SMALLEST_ORDER)
+    passed = np.array([entry.verdict == "pass" for entry in rates.values()])
+    with rc_context(STYLE):
+        height = ROW_INCHES * (len(rates) + 1) + 2 * BORDER_INCHES
+        figure = Figure(figsize=(6, height))
+        axes = figure.add_axes((0.38, BORDER_INCHES / height, 0.6, 1 - 2 * BORDER_INCHES / height), xscale="log")
+        axes.hlines(rows, proven, observed, color="0.6")
+        axes.plot(proven, rows, "|", color="black", markersize=11, markeredgewidth=2, label="proven")
+        axes.plot(observed[passed], rows[passed], "o", color="C0", markersize=5, label="worst observed")
+        if not passed.all():
+            axes.plot(observed[~passed], rows[~passed], "X", color="C3", label="observed, and not passed")
+        axes.set_yticks(rows, list(rates))
+        axes.set(ylim=(len(rates), -1), xlabel="order")
+        axes.xaxis.set_major_locator(LogLocator(base=2))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: fraction(value)))
+        axes.xaxis.set_minor_locator(NullLocator())
+        axes.tick_params(length=0, pad=5)
+        axes.grid(color="0.92")
+        axes.set_axisbelow(True)
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False)
+        figure.savefig(file, format="svg", metadata={"Date": None})

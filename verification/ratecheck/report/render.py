@@ -6,8 +6,9 @@ from io import BytesIO
 from ratecheck.report import cells, exports, html, markdown
 from ratecheck.report.folder import Folder
 from ratecheck.report.picture import picture_of_answers, picture_of_truth
-from ratecheck.report.plots import plot_rate
+from ratecheck.report.plots import plot_orders, plot_rate
 from ratecheck.report.tables import plottable
+from ratecheck.report.theorems import theorems
 from ratecheck.results import Entry, Results
 
 
@@ -22,6 +23,9 @@ def write_reports(results: Results, folder: Folder, evidence: dict[str, bytes]) 
     }
     folder.write(_encoded(tables) | evidence)
     drawn = {name: content for entry in results.claims for name, content in figures(entry).items()}
+    if rates := {theorem.key: rate for theorem in theorems(results) if (rate := theorem.tightest)}:
+        plot_orders(rates, file := BytesIO())
+        drawn[cells.ORDERS_FILE] = _compact(file)
     folder.write(_encoded({"report.md": markdown.page(results), "report.html": html.page(results, drawn)}) | drawn)
 
 
@@ -30,7 +34,7 @@ def figures(entry: Entry) -> dict[str, bytes]:
     drawn = {}
     if plottable(entry):
         plot_rate(entry, file := BytesIO(), "svg")
-        drawn[f"plots/{entry.id}.svg"] = _compact(file.getvalue().decode()).encode()
+        drawn[f"plots/{entry.id}.svg"] = _compact(file)
     if entry.picture:
         drawn[f"plots/{entry.id}.png"] = picture_of_truth(entry.picture)
     if entry.answers:
@@ -42,10 +46,11 @@ def _encoded(pages: dict[str, str]) -> dict[str, bytes]:
     return {name: page.encode(errors="replace") for name, page in pages.items()}
 
 
-def _compact(svg: str) -> str:
+def _compact(file: BytesIO) -> bytes:
     """Without metadata, names, repeated fonts and digits below a tenth of a point. Text stays as it is."""
+    svg = file.getvalue().decode()
     svg = re.sub(r"(?s)<metadata>.*?</metadata>", "", svg[svg.index("<svg") :])
     parts = [part.strip() for part in re.split(r"(<[^>]*>)", svg)]  # the tags are at the odd places
     needless = r'''(?<=<g) id="[^"]*"|(?<=\.\d)\d+|font-family: [^;"]*;?| transform="rotate\(-0 [^)]*\)"'''
     parts[1::2] = [" ".join(re.sub(needless, "", tag).split()) for tag in parts[1::2]]
-    return "".join(parts).replace("<svg", '<svg font-family="sans-serif"', 1)
+    return "".join(parts).replace("<svg", '<svg font-family="sans-serif"', 1).encode()

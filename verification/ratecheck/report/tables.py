@@ -68,6 +68,14 @@ class StudyTable:
             columns.append(("seconds", _cells(self._means(seconds), ".3g")))
         return columns
 
+    @property
+    def headings(self) -> list[str]:
+        return [heading for heading, _ in self.columns]
+
+    @property
+    def rows(self) -> list[tuple[str, ...]]:
+        return list(zip(*(cells for _, cells in self.columns), strict=True))
+
     def _means(self, values: Sequence[float | None]) -> list[float]:
         by_level = defaultdict(list)
         for level, value in zip(self.measurements.level, values, strict=True):
@@ -88,9 +96,8 @@ def study_tables(entries: Sequence[Entry]) -> list[StudyTable]:
 
 
 def _local_orders(entry: RateEntry, x: list[float], error: list[float]) -> list[float]:
-    direction = -1 if entry.variable == "n" or entry.dim else 1
     with np.errstate(all="ignore"):
-        return [np.nan, *(direction * (entry.dim or 1) * np.diff(np.log(error)) / np.diff(np.log(x)))]
+        return [np.nan, *(entry.direction * (entry.dim or 1) * np.diff(np.log(error)) / np.diff(np.log(x)))]
 
 
 def _cells(values: Sequence[float], style: str) -> list[str]:

@@ -37,7 +37,7 @@ def progress(total: int) -> Iterator[Callable[[Entry, str | None], None]]:
         is_news = not told or (entry.cause and not told[-1].cause)
         if not mutant and entry.verdict in ("fail", "error") and is_news:
             told.append(entry)
-            lines.append(f"{entry.verdict.upper()} {entry.id}: {headline(entry)}")
+            lines.append(f"{entry.verdict.upper()} {entry.id}: {_in_one_line(entry)}")
         with suppress(OSError):  # the work goes on when nobody is watching any more
             for line in map(cells.printable, lines):
                 console.out(line, highlight=False) if console.is_terminal else click.echo(line, err=True)
@@ -50,7 +50,7 @@ def progress(total: int) -> Iterator[Callable[[Entry, str | None], None]]:
             bar.stop()
 
 
-def headline(entry: Entry) -> str:
+def _in_one_line(entry: Entry) -> str:
     return entry.cause or entry.reason.partition("\n")[0]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ratecheck.claims import Claim, RateClaim
 from ratecheck.environment import shipped_baseline
+from ratecheck.problem_id import Ladder
 from ratecheck.rates.levels import merge_levels
 from ratecheck.results import Entry, Figures, RateEntry, read_results, updated
 
@@ -18,11 +19,11 @@ def load_baseline(place: Path | None = None) -> dict[str, Entry]:
     return {entry.id: entry for entry in read_results(place or shipped_baseline()).claims}
 
 
-def beside_baseline(claim: Claim, entry: Entry, stored: Entry | None) -> Entry:
+def beside_baseline(claim: Claim, entry: Entry, stored: Entry | None, ladder: Ladder) -> Entry:
     """Adds what the reference gave on the same cases: a short ladder is the start of the full one."""
     if stored is None:
         return entry
-    full, count = stored.figures, len(entry.figures.solve_seconds) or None
+    full, count = stored.figures, len(entry.figures.solve_seconds) or claim.fixed_trials(ladder)
     baseline = Figures(full.verdict, full.solve_seconds[:count], worst=full.worst)
     if isinstance(claim, RateClaim):
         baseline.x, baseline.error = full.x[:count], full.error[:count]

@@ -48,7 +48,7 @@ def run_on_cluster(tasks: Sequence[Task], work: ReferenceWork, address: str) -> 
                 try:
                     yield from submit((job,)).result()
                 except KilledWorker:
-                    yield job, lost(job, work, "Every worker that took this claim died.")
+                    yield job, lost(job, work, "Every worker that took this claim died, even when it ran alone.")
         except Exception as cause:
             raise InputError(f"The cluster cannot run the claims: {type(cause).__name__}: {cause}") from None
         finally:

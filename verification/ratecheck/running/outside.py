@@ -12,7 +12,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ratecheck.catalogue import claims_of, load_claims
-from ratecheck.claims.claim import Claim, StudyClaim
+from ratecheck.claims.claim import Claim
 from ratecheck.claims.lab import Lab, Solver
 from ratecheck.errors import ImplementationError
 from ratecheck.problem_id import Ladder
@@ -117,8 +117,6 @@ def decisive_first(claims: Sequence[Claim], ladder: Ladder, stored: Mapping[str,
 
 
 def _expected_seconds(claim: Claim, ladder: Ladder, stored: Entry | None) -> float:
-    solves = len(getattr(claim, "examples", ()))
-    if isinstance(claim, StudyClaim):
-        solves = sum(claim.study.draws(level, 1) for level in claim.study.ladder_levels(ladder))
+    solves = claim.fixed_trials(ladder)
     measured = stored.figures.solve_seconds[:solves] if stored else []
     return sum(measured) + CALL_SECONDS * max(solves, 1)
