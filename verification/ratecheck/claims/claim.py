@@ -69,9 +69,8 @@ class Claim(ABC):
 
     def entry(self, finding: Finding) -> Entry:
         about = {"id": self.id, "kind": self.kind, "scheme": self.scheme_name, "role": self.role}
-        about |= {"statement": self.statement}
         covers = [self.covers] if isinstance(self.covers, str) else list(self.covers)
-        outcome = {"verdict": finding.verdict, "reason": finding.reason, "seconds": 0}
+        outcome = {"statement": self.statement, "verdict": finding.verdict, "reason": finding.reason, "seconds": 0}
         return entry_from({**about, "covers": covers, **self.describe(), **outcome, **finding.details})
 
 

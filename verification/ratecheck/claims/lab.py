@@ -42,15 +42,14 @@ class Study:
     finest: float | None = None  # the level that `--scale` does not go beyond
 
     def scaled_levels(self, scale: int) -> list[Any]:
-        """With `scale` - 1 more, if three or more numbers make a ladder: by its last step, or else its last ratio."""
+        """With `scale` - 1 more levels, if three or more numbers make a ladder."""
         levels = list(self.levels)
         if len(levels) < 3 or not all(isinstance(level, Real) for level in levels):
             return levels
         for _ in range(scale - 1):
-            third, second, last = levels[-3:]
-            finer = 2 * last - second if last - second == second - third > 0 else last * last / second
-            finer = round(finer) if isinstance(last, Integral) else finer
-            if finer == last or (self.finest is not None and (finer - self.finest) * (finer - last) > 0):
+            last, finer = levels[-1], _next_level(*levels[-3:])
+            is_beyond_the_finest = self.finest is not None and (finer - self.finest) * (finer - last) > 0
+            if finer == last or is_beyond_the_finest:
                 break
             levels.append(finer)
         return levels
@@ -63,7 +62,15 @@ class Study:
         """A study without replicates is taken to be deterministic, unless it trains."""
         if callable(self.replicates):
             return scale * self.replicates(level)
-        return self.replicates * (scale if self.replicates > 1 or self.trained else 1)
+        is_random = self.replicates > 1 or self.trained
+        return scale * self.replicates if is_random else 1
+
+
+def _next_level(first: Any, second: Any, third: Any) -> Any:
+    """A ladder that grows in equal steps goes on so, and any other by its last ratio."""
+    step = third - second
+    finer = third + step if step == second - first > 0 else third * third / second
+    return round(finer) if isinstance(third, Integral) else finer
 
 
 class Trial:

@@ -37,14 +37,14 @@ class Comparison:
         problem, answer = witness.problem, witness.solution
         if problem is None or answer is None:
             return None
-        if witness.problem_id not in self.pictures:
+        if witness.problem_id not in self.pictures and (self.seconds_left > 0 or self.named):
             self.pictures[witness.problem_id] = None
             if right := self._answer(self.scheme.reference, problem):
                 self.pictures[witness.problem_id] = picture_of_answers(problem, right, answer)
                 witness.notes.complete()
                 if not (witness.trained and witness.notes.causes):  # each fault would cost a training
                     self._name(self._matching_faults(claim, problem, answer, right), witness)
-        return self.pictures[witness.problem_id]
+        return self.pictures.get(witness.problem_id)
 
     def _name(self, matches: list[Mutant], witness: Trial) -> None:
         if not matches:
@@ -64,22 +64,23 @@ class Comparison:
         deadline = time.process_time() + min(SEARCH_SECONDS, self.seconds_left)
         matches = []
         for mutant in filter(self.faulty.__contains__, dict.fromkeys([*self.named, *claim.mutants, *self.faulty])):
-            started = time.process_time()
-            if started >= deadline and mutant not in self.named:
+            if time.process_time() >= deadline and mutant not in self.named:
                 break
             faulty = self._answer(self.faulty[mutant], problem)
-            self.seconds_left -= time.process_time() - started
             if faulty and distance(answer, faulty) <= tolerance:
                 matches.append(mutant)
         return matches
 
     def _answer(self, implementation: Implementation, problem: Record) -> Record | None:
         """A fault may crash on a problem that it was not made for, and the reference may lack PyTorch."""
+        started = time.process_time()
         try:
             with np.errstate(all="ignore"):
                 return self.scheme.accept(problem, even_if_diverged(implementation, deepcopy(problem)))
         except Exception:
             return None
+        finally:
+            self.seconds_left -= time.process_time() - started
 
 
 def distance(first: Record, second: Record) -> float:

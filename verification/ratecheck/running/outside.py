@@ -93,7 +93,7 @@ class OutsideWork:
             return _checker_of_this_process(self).judge(load_claims(self.files)[job.claim])
 
 
-_UNTIL_EXIT = ExitStack()
+_UNTIL_EXIT = ExitStack()  # never closed: the process is killed together with its children
 
 
 @cache

@@ -1,6 +1,5 @@
 """`check --python`: the user's function, in a process of its own so that it cannot touch the checker."""
 
-import faulthandler
 import sys
 from functools import cache
 from importlib import import_module
@@ -64,7 +63,6 @@ def _function(location: str) -> Implementation:
 
 def _prepare(scheme: str, location: str, files: tuple[Path, ...]) -> None:
     """Imports all that a solve needs, so that the time limit does not count it."""
-    faulthandler.enable(all_threads=False)  # a segmentation fault then says where it happened
     load_schemes(files)
     _function(location)
     _ = find_scheme(scheme).problem
