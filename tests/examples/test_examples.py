@@ -30,6 +30,47 @@ def test_own_claim(cli, claims_in, old, new, expected):
     assert verdicts(claims_in()) == expected
 
 
+def test_finite_volumes_pass(cli):
+    copy("tikhonov_finite_volumes.py")
+    assert cli("check", "tikhonov_continuous", "--python", "tikhonov_finite_volumes:solve").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause", "implied"),
+    [
+        ("problem.gamma * h**d", "1.2 * problem.gamma * h**d", "gamma 1.2 times too large", {"gamma": 1.2}),
+        ("problem.gamma * h**d", "problem.gamma * h ** (d + 1)", "goes as gamma h^1", {}),
+        ("problem.gamma * h**d", "problem.gamma", "far too much weight", {}),
+        ("value, from_misfit +", "value, from_misfit / 2 +", "times too large", {"gamma": 2}),
+        ("value, from_misfit +", "value, -from_misfit +", "equals the start", {}),
+    ],
+)
+def test_finite_volumes_fail_with_their_cause(cli, claims_in, old, new, cause, implied):
+    copy("tikhonov_finite_volumes.py", old, new)
+    assert cli("check", "tikhonov_continuous", "--python", "tikhonov_finite_volumes:solve", "--only", "1d.limit.wide")
+    (claim,) = claims_in().values()
+    assert claim["verdict"] == "fail"
+    assert any(cause in sentence for sentence in claim["diagnosis"])
+    assert claim.get("implied", {}) == pytest.approx(implied, rel=0.15)
+
+
+def test_another_penalty_has_another_limit_but_the_rates(cli):
+    copy("tikhonov_finite_volumes.py", "inner_jumps @ a", "inner_jumps @ log_a")
+    file = Path("tikhonov_finite_volumes.py")
+    file.write_text(file.read_text().replace("+ a * (inner_jumps", "+ (inner_jumps"))
+    words = "check", "tikhonov_continuous", "--python", "tikhonov_finite_volumes:solve", "--only", "1d"
+    assert "another limit: the minimiser with the gradient of log a" in cli(*words).output
+    skipping = cli(*words, "--skip", "limit")
+    assert skipping.exit_code == 0
+    assert "weaker" in skipping.output
+
+
+@pytest.mark.outside_code
+def test_quadratic_elements_pass(cli):
+    copy("tikhonov_quadratic_ngsolve.py")
+    assert cli("check", "tikhonov_continuous", "--python", "tikhonov_quadratic_ngsolve:solve").exit_code == 0
+
+
 def test_the_solver_identifies_a_potential():
     assert runpy.run_path(str(EXAMPLES / "potential.py"))["error"] < 0.02  # the best constant has 0.12
 

@@ -105,3 +105,15 @@ def test_bad_falk_problem_names_the_cause(change, error, message):
     problem = problems.falk_problem(disc(2), LINEAR[2], 1).problem
     with pytest.raises(error, match=message):
         falk(replace(problem, **change(problem)))
+
+
+def test_a_solution_gives_its_state_and_misfit():
+    clean = problems.falk_problem(disc(2), problems.OBLIQUE, 1)
+    for solve, objective in [
+        (wang_zou, problems.wang_zou_problem(Space(disc(4)), problems.OBLIQUE, 1e-4)),
+        (falk, clean),
+    ]:
+        solution = solve(objective.problem)
+        point = objective.at(solution.coefficient)
+        np.testing.assert_allclose(solution.state, point.u, atol=1e-12)
+        assert solution.misfit == pytest.approx(objective.states.nodal_norm(point.u - objective.problem.data))

@@ -5,10 +5,12 @@ from refschemes.fem.identification import CoefficientSolution
 from refschemes.fem.kohn_lowe import KohnLoweProblem, kohn_lowe
 from refschemes.fem.richter import RichterProblem, RichterSolution, richter
 from refschemes.fem.tikhonov import TikhonovProblem, tikhonov
+from refschemes.fem.tikhonov_continuous import ContinuousProblem, tikhonov_continuous
 from refschemes.fem.wang_zou import WangZouProblem, wang_zou
 
 __all__ = [
     "CoefficientSolution",
+    "ContinuousProblem",
     "FalkProblem",
     "KohnLoweProblem",
     "RichterProblem",
@@ -19,5 +21,6 @@ __all__ = [
     "kohn_lowe",
     "richter",
     "tikhonov",
+    "tikhonov_continuous",
     "wang_zou",
 ]

@@ -6,7 +6,7 @@ import numpy as np
 from skfem.models import mass
 
 from refschemes.fem.flux import check_balance
-from refschemes.fem.identification import CoefficientSolution, check_box, minimiser
+from refschemes.fem.identification import FittedSolution, check_box, minimiser
 from refschemes.fem.tikhonov import diffusion
 from refschemes.fields import Array, Indices, Record, integer, real, require
 from refschemes.solvers.elements import MeanFreeState, check_mesh, lagrange_elements
@@ -45,12 +45,18 @@ class FalkProblem(Record):
         check_balance(self.load)
 
 
-def falk(problem: FalkProblem) -> CoefficientSolution:
+def falk(problem: FalkProblem) -> FittedSolution:
     r = problem.degree
     A, V = lagrange_elements(problem.points, problem.cells, r, r + 1)
-    given = np.argsort(node_numbers(V, problem.state_nodes, "state_nodes"))
-    wanted = node_numbers(A, problem.coefficient_nodes, "coefficient_nodes")
+    state_numbers = node_numbers(V, problem.state_nodes, "state_nodes")
+    coefficient_numbers = node_numbers(A, problem.coefficient_nodes, "coefficient_nodes")
+    given = np.argsort(state_numbers)
     M = mass.assemble(V)
     u = MeanFreeState(diffusion, V, problem.load[given], coefficients=A)  # (3.6)
     J = Misfit(u, problem.data[given], norm=M)  # (3.5)
-    return minimiser(J, problem, order=wanted)
+
+    def in_the_given_order(a: Array) -> FittedSolution:
+        state, misfit = J.state_and_misfit(a)
+        return FittedSolution(a[coefficient_numbers], state=state[state_numbers], misfit=misfit)
+
+    return minimiser(J, problem, in_the_given_order)

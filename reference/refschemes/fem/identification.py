@@ -1,12 +1,15 @@
 """What the minimising schemes have in common: data, a box, and a coefficient as their solution."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from refschemes.errors import NotConvergedError
-from refschemes.fields import Array, Indices, Record, integer, node_set, real, require
+from refschemes.fields import Array, Indices, Record, integer, node_set, optional_real, real, require
 from refschemes.solvers.elements import check_mesh
-from refschemes.solvers.gauss_newton import Objective, minimise
+from refschemes.solvers.gauss_newton import Misfit, Objective, minimise
+
+Solution = TypeVar("Solution", bound=Record)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +30,30 @@ class CoefficientSolution(Record):
     coefficient: Array = real("the minimiser a at the nodes", "N")
 
 
+@dataclass(frozen=True, eq=False)
+class FittedSolution(CoefficientSolution):
+    state: Array | None = optional_real("u(a) at the nodes of `data`", "S")
+    misfit: float | None = optional_real("the L2 norm of u(a) - z")
+
+
 def check_box(lower: float, upper: float, start: float) -> None:
     require(0 < lower < upper, f"0 < `lower` < `upper` must hold, but the box is [{lower}, {upper}]")
     require(lower <= start <= upper, f"`start` is {start}, outside the box [{lower}, {upper}]")
 
 
 def minimiser(
-    J: Objective, problem: Any, tolerance: float | None = None, order: Indices | slice = slice(None)
-) -> CoefficientSolution:
-    """Of J over the problem's box, with its nodes in the given order."""
+    J: Objective, problem: Any, solution: Callable[[Array], Solution], tolerance: float | None = None
+) -> Solution:
+    """The `solution` for the minimiser of J over the problem's box."""
     try:
-        return CoefficientSolution(minimise(J, problem.lower, problem.upper, problem.start, tolerance)[order])
+        return solution(minimise(J, problem.lower, problem.upper, problem.start, tolerance))
     except NotConvergedError as alarm:
-        raise NotConvergedError(str(alarm), CoefficientSolution(alarm.last[order])) from None
+        raise NotConvergedError(str(alarm), solution(alarm.last)) from None
+
+
+def fitted(J: Misfit, problem: Any, tolerance: float | None = None) -> FittedSolution:
+    def with_its_state(a: Array) -> FittedSolution:
+        state, misfit = J.state_and_misfit(a)
+        return FittedSolution(a, state=state, misfit=misfit)
+
+    return minimiser(J, problem, with_its_state, tolerance)

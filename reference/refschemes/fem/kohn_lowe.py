@@ -35,4 +35,4 @@ def objective(problem: KohnLoweProblem) -> Objective:
 
 
 def kohn_lowe(problem: KohnLoweProblem) -> CoefficientSolution:
-    return minimiser(objective(problem), problem)
+    return minimiser(objective(problem), problem, CoefficientSolution)

@@ -7,10 +7,10 @@ from skfem import TrilinearForm
 from skfem.helpers import dot, grad
 from skfem.models import laplace, mass
 
-from refschemes.fem.identification import CoefficientSolution, ObservedState, check_box, minimiser
+from refschemes.fem.identification import FittedSolution, ObservedState, check_box, fitted
 from refschemes.fields import real, require
 from refschemes.solvers.elements import State, linear_elements
-from refschemes.solvers.gauss_newton import Misfit, Objective, Penalty
+from refschemes.solvers.gauss_newton import Misfit, Penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +37,14 @@ def diffusion(u: Any, v: Any, a: Any, _: Any) -> Any:
     return a * dot(grad(u), grad(v))  # (3.17)
 
 
-def objective(problem: TikhonovProblem) -> Objective:
+def objective(problem: TikhonovProblem) -> Misfit:
     V = linear_elements(problem.points, problem.cells)
     M, L = mass.assemble(V), laplace.assemble(V)
     u = State(diffusion, V, load=M @ problem.source, zero_at=problem.boundary)  # (3.17)
     return Misfit(u, problem.data, norm=M) + Penalty(problem.gamma * L)  # (3.16)
 
 
-def tikhonov(problem: TikhonovProblem, tolerance: float | None = None) -> CoefficientSolution:
+def tikhonov(problem: TikhonovProblem, tolerance: float | None = None) -> FittedSolution:
     """A local minimiser, or NotConvergedError. The last step promises under `tolerance` of J, by default 1e-11.
 
     >>> import numpy as np
@@ -54,4 +54,4 @@ def tikhonov(problem: TikhonovProblem, tolerance: float | None = None) -> Coeffi
     >>> set(tikhonov(problem).coefficient.round(6).tolist())
     {3.0}
     """
-    return minimiser(objective(problem), problem, tolerance)
+    return fitted(objective(problem), problem, tolerance)

@@ -6,10 +6,10 @@ from skfem import LinearForm
 from skfem.models import laplace, mass
 
 from refschemes.fem.flux import FluxProblem, check_balance
-from refschemes.fem.identification import CoefficientSolution, minimiser
+from refschemes.fem.identification import FittedSolution, fitted
 from refschemes.fem.tikhonov import diffusion
 from refschemes.solvers.elements import MeanFreeState, boundary_of, linear_elements
-from refschemes.solvers.gauss_newton import Misfit, Objective, Penalty
+from refschemes.solvers.gauss_newton import Misfit, Penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class WangZouProblem(FluxProblem):
     """
 
 
-def objective(problem: WangZouProblem) -> Objective:
+def objective(problem: WangZouProblem) -> Misfit:
     V = linear_elements(problem.points, problem.cells)
     M, L = mass.assemble(V), laplace.assemble(V)
     boundary = boundary_of(V)
@@ -32,5 +32,5 @@ def objective(problem: WangZouProblem) -> Objective:
     return Misfit(u, problem.data, norm=M) + Penalty(problem.gamma * L)  # (3.12)
 
 
-def wang_zou(problem: WangZouProblem) -> CoefficientSolution:
-    return minimiser(objective(problem), problem)
+def wang_zou(problem: WangZouProblem) -> FittedSolution:
+    return fitted(objective(problem), problem)

@@ -1,5 +1,6 @@
 """Seeded faults. A claim must reject each of its mutants with the verdict `fail`."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -51,12 +52,13 @@ def altered_solution(name: str, changes: Callable[[Any, Any], Mapping[str, Any]]
     return Mutant(name, fault)
 
 
-def edited(name: str, edits: Mapping[str, str], module: ModuleType | None = None, **names: Any) -> Mutant:
+def edited(name: str, edits: Mapping[str, str], module: Any = None, **names: Any) -> Mutant:
     """Runs a private copy of the reference, with each old text of its page replaced by the new one.
 
-    The new text may use the given `names`. With `module`, that module is edited instead of the page.
+    The new text may use the given `names`. With `module`, or a function of it, that is edited instead of the page.
     """
-    return Mutant(name, _solve, patch=Patch(module.__name__ if module else None, edits, names))
+    target = inspect.getmodule(module) if module else None
+    return Mutant(name, _solve, patch=Patch(target.__name__ if target else None, edits, names))
 
 
 def swapped(name: str, module: ModuleType, **functions: Any) -> Mutant:

@@ -21,6 +21,10 @@ def diffusion(u: Any, v: Any, w: Any) -> Any:
     return w.a * dot(grad(u), grad(v))
 
 
+def lumped(mass: Any) -> Any:
+    return diags_array(mass @ np.ones(mass.shape[0]), format="csr")
+
+
 class Space:
     """V_h, and X_h as its functions that vanish on the boundary. A function is its nodal values."""
 

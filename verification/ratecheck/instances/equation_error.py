@@ -56,6 +56,7 @@ class EquationError:
 class EquationErrorAt(Certifiable):
     def __init__(self, objective: EquationError, a: Array) -> None:
         self.objective, self.problem, self.a = objective, objective.problem, a
+        self.coefficients, self.gamma = objective.coefficients, objective.problem.gamma
 
     @cached_property
     def s(self) -> Array:
@@ -68,8 +69,7 @@ class EquationErrorAt(Certifiable):
         s, normal = of.vectors.interpolate(self.s), dot(of.rim.interpolate(self.s), of.rim.normals)
         mismatch = s - of.scalars.interpolate(self.a) * grad(of.z)
         inside = np.sum((dot(mismatch, mismatch) + (div(s) + of.f) ** 2) * of.scalars.dx)
-        penalty = self.problem.gamma * of.coefficients.seminorm(self.a) ** 2
-        return float(inside + np.sum((normal - of.flux) ** 2 * of.rim.dx) + penalty) / 2
+        return float(inside + np.sum((normal - of.flux) ** 2 * of.rim.dx)) / 2 + self.penalty()
 
     def gradient(self) -> Array:
         _, B, D = self.objective.blocks

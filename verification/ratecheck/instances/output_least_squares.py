@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,8 @@ class Certifiable(ABC):
     """An objective at the coefficient a."""
 
     problem: Any
+    coefficients: Space
+    gamma: float
     a: Array
     value: float
 
@@ -46,6 +49,15 @@ class Certifiable(ABC):
 
     @abstractmethod
     def inverse_hessian(self, load: Array) -> Array: ...
+
+    def penalty(self) -> float:
+        return self.gamma * self.coefficients.seminorm(self.a) ** 2 / 2
+
+    def penalty_gradient(self) -> Array:
+        return self.gamma * (self.coefficients.laplace @ self.a)
+
+    def terms(self) -> dict[str, float]:
+        return {"misfit": self.value - self.penalty(), "penalty": self.penalty()}
 
     def remaining_decrease(self) -> float:
         """A bound on what the Gauss-Newton model can still gain inside the box, relative to the objective.
@@ -67,6 +79,7 @@ class Inversion:
     load: Array
     gamma: float
     neumann: bool = False
+    norm: Any = None  # the misfit's matrix, if it is not the mass matrix
 
     def at(self, a: Array) -> "Evaluation":
         return Evaluation(self, a)
@@ -78,20 +91,21 @@ class Evaluation(Certifiable):
         self.space, self.coefficients = inversion.states, inversion.coefficients
         self.stiffness = self.space.stiffness(self.coefficients.basis.interpolate(a))
         self.u = self.space.solve(self.stiffness, inversion.load, inversion.neumann)
-        misfit, roughness = self.space.nodal_norm(self.u - self.problem.data), self.coefficients.seminorm(a)
-        self.value = misfit**2 / 2 + inversion.gamma * roughness**2 / 2
+        self.gamma, self.residual = inversion.gamma, self.u - self.problem.data
+        self.norm = self.space.mass if inversion.norm is None else inversion.norm
+        self.value = float(self.residual @ self.norm @ self.residual) / 2 + self.penalty()
 
     def coupling(self) -> Any:
         return coupling.assemble(self.coefficients.basis, self.space.basis, u=self.space.basis.interpolate(self.u))
 
     def gradient(self) -> Array:
-        load = self.space.mass @ (self.u - self.problem.data)
-        adjoint = self.space.solve(self.stiffness, load, self.inversion.neumann)
-        return self.inversion.gamma * (self.coefficients.laplace @ self.a) - self.coupling().T @ adjoint
+        adjoint = self.space.solve(self.stiffness, self.norm @ self.residual, self.inversion.neumann)
+        return self.penalty_gradient() - self.coupling().T @ adjoint
 
     def inverse_hessian(self, load: Array) -> Array:
-        return self.linearisation()(np.zeros_like(self.u), load)[1]
+        return self.linearisation(np.zeros_like(self.u), load)[1]
 
+    @cached_property
     def linearisation(self) -> Response:
         """(change of data, load on a) -> the Gauss-Newton changes of (u, a)."""
         space, neumann = self.space, self.inversion.neumann
@@ -120,7 +134,7 @@ class Evaluation(Certifiable):
 
     def worst_noise(self) -> Array:
         """Of the scheme linearised here, in L2."""
-        respond, M = self.linearisation(), self.space.mass
+        respond, M = self.linearisation, self.space.mass
         return most_amplified(
             lambda noise: respond(noise, 0 * self.a)[1],
             lambda load: M @ respond(0 * self.u, load)[0],

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import skfem
 
+from refschemes.fields import Array
 from refschemes.solvers.factors import Matrix
 
 
@@ -21,6 +22,11 @@ def sampled(expression: Callable[[Any], Any], basis: skfem.AbstractBasis) -> Mat
 
 def values(basis: skfem.AbstractBasis) -> Matrix:
     return sampled(np.asarray, basis)
+
+
+def projection(basis: skfem.Basis, function: Callable[[Array], Array]) -> Array:
+    """The nodal values of the L2 projection of a function, which takes points along its last axis."""
+    return basis.project(function(np.moveaxis(basis.global_coordinates(), 0, -1)))
 
 
 def at_centres(linear: skfem.Basis) -> Matrix:

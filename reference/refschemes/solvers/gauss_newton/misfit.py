@@ -26,6 +26,10 @@ class Misfit(Objective):
     def fit(self, a: Array) -> "MisfitAt":
         return MisfitAt(self, a)
 
+    def state_and_misfit(self, a: Array) -> tuple[Array, float]:
+        fit = self.fit(a)
+        return self.state.extend(fit.u), float(np.sqrt(2 * fit.value))
+
     @cached_property
     def elimination_order(self) -> Indices:
         """Of (state, adjoint, mean, coefficient): nodes by nested dissection, each with its unknowns together."""

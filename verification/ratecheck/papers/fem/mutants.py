@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 
 from ratecheck.claims import Mutant, altered_problem, edited, swapped
-from ratecheck.instances.elements import Space
+from ratecheck.instances.elements import Space, lumped
 from ratecheck.schemes import Implementation
 from refschemes.fem import TikhonovProblem, identification
 from refschemes.fields import Array
@@ -21,10 +21,6 @@ def five_quasi_newton_steps(objective: Any, lower: float, upper: float, start: f
     a = np.full(objective.size, start)
     bounds = [(lower, upper)] * len(a)
     return minimize(objective, a, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 5}).x
-
-
-def lumped(mass: Any) -> Any:
-    return sparse.diags_array(mass @ np.ones(mass.shape[0]), format="csr")
 
 
 def with_weights(basis: Any, weights: Array) -> Any:

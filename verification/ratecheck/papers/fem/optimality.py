@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ratecheck.claims import BoundClaim, Mutant, Premise, Study, Trial
-from ratecheck.errors import RefutedError, UndecidedError
+from ratecheck.errors import ImplementationError, RefutedError, UndecidedError
 from ratecheck.instances.diffusion_problems import Objective
 from ratecheck.instances.output_least_squares import feasible
+from ratecheck.papers.fem.diagnosis import OUTSIDE_THE_BOX, diagnose, suggest_another_check
 from ratecheck.schemes import find_scheme
 from refschemes.fields import Array
 
@@ -24,7 +25,16 @@ gap_claim = partial(BoundClaim, statement=STATEMENT, role="as_printed", quantity
 
 
 def solved(trial: Trial, objective: Objective) -> Array:
-    return feasible(objective.problem, trial.solve(objective.problem).coefficient)
+    try:
+        return feasible(objective.problem, trial.solve(objective.problem).coefficient)
+    except RefutedError:
+        if trial.solution:
+            trial.diagnose(OUTSIDE_THE_BOX)
+        raise
+    except ImplementationError as cause:
+        if "`coefficient` has shape" in str(cause):
+            suggest_another_check(trial)
+        raise
 
 
 def compare_with_minimiser(trial: Trial, objective: Objective, a: Array) -> dict[str, float]:
@@ -37,8 +47,12 @@ def compare_with_minimiser(trial: Trial, objective: Objective, a: Array) -> dict
     if not remaining <= CERTIFIED:
         ending = RefutedError if is_reference else UndecidedError
         raise ending(f"The reference's minimiser is not certified: {remaining:.2g} of its objective remains.")
+    gap = found.value / best.value - 1 + remaining
+    if gap > GAP_LIMIT:
+        # From the arrays alone, so that no factors stay in memory until then.
+        trial.diagnose_later(partial(diagnose, trial, objective, a, best.a))
     return {
-        GAP: found.value / best.value - 1 + remaining,
+        GAP: gap,
         "nodes on a bound": float(np.isin(best.a, [problem.lower, problem.upper]).sum()),
     }
 

@@ -1,0 +1,1 @@
+"""The claims on `tikhonov_continuous`, which any discretisation can meet."""
