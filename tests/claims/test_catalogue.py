@@ -79,7 +79,13 @@ def test_the_noise_spans_three_decades(dim):
 
 @pytest.mark.parametrize(
     ("patterns", "count"),
-    [(["multistep.convergence.ab1"], 1), (["*.BDF?"], 6), (["multistep.divergence", "ab7"], 4), (["lemma 3.1"], 3)],
+    [
+        (["multistep.convergence.ab1"], 1),
+        (["*.BDF?"], 6),
+        (["multistep.divergence", "ab7"], 4),
+        (["lemma 3.1"], 3),
+        (["convergence.bdf[12]"], 2),
+    ],
 )
 def test_patterns(patterns, count):
     assert len(select(CLAIMS, patterns)) == count

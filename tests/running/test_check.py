@@ -227,6 +227,12 @@ def test_no_seeded_fault_is_named_for_a_near_miss(cli, claims_in, factor):
     assert "seeded fault" not in Path("reports/latest/results.json").read_text()
 
 
+def test_an_answer_that_many_bugs_give_is_not_put_down_to_one(cli, claims_in):
+    Path("mine.py").write_text("def solve(p): return {'coefficient': p.start + 0 * p.data}")
+    assert cli("check", "tikhonov", "--python", "mine:solve", "--exitfirst").exit_code == 1
+    assert "It matches our seeded fault" not in Path("reports/latest/results.json").read_text()
+
+
 def test_skip_says_that_the_evidence_is_weaker(check_function, claims_in):
     result = check_function("pass", "--only", "convergence.bdf[12]", "--skip", "bdf1")
     assert (result.exit_code, list(claims_in())) == (0, [CLAIM])

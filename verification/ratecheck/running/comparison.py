@@ -13,7 +13,7 @@ from ratecheck.claims.lab import Trial
 from ratecheck.instances.pictures import picture_of_answers
 from ratecheck.results import Picture
 from ratecheck.schemes import Implementation, Scheme, even_if_diverged, is_optional
-from refschemes.fields import Record
+from refschemes.fields import Array, Record
 
 ROUND_OFF = 1e-7  # relative distances below this say nothing
 # A fault is named only if its answer is this many times closer to the user's than the reference's is.
@@ -43,17 +43,18 @@ class Comparison:
                 self.pictures[witness.problem_id] = picture_of_answers(problem, right, answer)
                 witness.notes.complete()
                 if not (witness.trained and witness.notes.causes):  # each fault would cost a training
-                    self._name(self._matching_faults(claim, problem, answer, right), witness)
+                    self._name(self._matching_faults(claim, problem, answer, right), witness, answer)
         return self.pictures.get(witness.problem_id)
 
-    def _name(self, matches: list[Mutant], witness: Trial) -> None:
-        if not matches:
-            return
-        self.named = list(dict.fromkeys(matches + self.named))
-        first, *others = dict.fromkeys(f'"{mutant.name}"' for mutant in matches)
-        witness.notes.causes.insert(0, Note(f"It matches our seeded fault {first}."))
-        if others:
-            witness.remark(f"On this problem, these faults give that answer too: {', '.join(others)}.")
+    def _name(self, matches: list[Mutant], witness: Trial, answer: Record) -> None:
+        """Many bugs end in one constant, and two faults may give one answer. Such a match names no cause."""
+        matches = [mutant for mutant in matches if mutant in self.named] or matches
+        names = list(dict.fromkeys(f'"{mutant.name}"' for mutant in matches))
+        if len(names) == 1 and not _is_constant(answer):
+            self.named = list(dict.fromkeys(matches + self.named))
+            witness.notes.causes.insert(0, Note(f"It matches our seeded fault {names[0]}."))
+        elif names:
+            witness.remark(f"Many bugs could give this answer. Among our seeded faults, these do: {', '.join(names)}.")
 
     def _matching_faults(self, claim: Claim, problem: Record, answer: Record, right: Record) -> list[Mutant]:
         """The likeliest faults are tried first, for as long as there is time. Those named before are always tried."""
@@ -84,13 +85,20 @@ class Comparison:
 
 
 def distance(first: Record, second: Record) -> float:
-    """The largest relative difference in any field that every solution has."""
+    """The largest relative difference in any field."""
     largest = 0.0
-    for field in fields(first):
-        if not is_optional(field):
-            a, b = np.asarray(getattr(first, field.name), float), np.asarray(getattr(second, field.name), float)
-            if a.shape != b.shape:
-                return np.inf
-            if size := max(np.abs(a).max(initial=0), np.abs(b).max(initial=0)):
-                largest = max(largest, np.sqrt(np.mean((a / size - b / size) ** 2)))
+    for a, b in zip(_arrays(first), _arrays(second), strict=True):
+        if a.shape != b.shape:
+            return np.inf
+        if size := max(np.abs(a).max(initial=0), np.abs(b).max(initial=0)):
+            largest = max(largest, np.sqrt(np.mean((a / size - b / size) ** 2)))
     return largest
+
+
+def _is_constant(answer: Record) -> bool:
+    return all(np.allclose(array, array.flat[:1], rtol=ROUND_OFF, atol=0) for array in _arrays(answer) if array.size)
+
+
+def _arrays(solution: Record) -> list[Array]:
+    """The fields that every solution has."""
+    return [np.asarray(getattr(solution, field.name), float) for field in fields(solution) if not is_optional(field)]
