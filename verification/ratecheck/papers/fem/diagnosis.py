@@ -14,7 +14,8 @@ from refschemes.fields import Array
 
 SAME = 1e-6  # a relative difference of coefficients
 UNEXPLAINED = 0.1  # the share of the gradient that a named cause may leave
-OFF_THE_PATH = 0.25  # a distance from an optimiser's path, over that from the minimiser
+ALIKE = 0.93  # the cosine between two errors that have the same shape
+SIZES = 2  # and the factor between their sizes
 MOST_QUASI_NEWTON_STEPS, MOST_NEWTON_STEPS = 200, 6
 NEARBY = 0.1  # a relative distance from the minimiser
 START = "The answer equals the start, so the optimiser made no step: its gradient is wrong, or it stopped at once."
@@ -95,17 +96,21 @@ def lumped_terms(objective: Objective, found: Certifiable) -> str | None:
 
 
 def stopped_early(objective: Objective, found: Certifiable, best: Certifiable) -> bool:
-    """Whether the answer lies beside the path of a common optimiser from the start."""
+    """Whether its error is like one that a common optimiser has on its way from the start."""
     space, start = found.coefficients, np.full_like(found.a, objective.problem.start)
-    error, way = found.a - best.a, start - best.a
-    share = np.clip((error @ space.mass @ way) / (way @ space.mass @ way), 0, 1)
+    error = found.a - best.a
+    size = space.nodal_norm(error)
 
     def paths() -> Iterator[Array]:
-        yield best.a + share * way
+        yield best.a + (start - best.a) * min(size / space.nodal_norm(start - best.a), 1)
         yield from _newton_path(objective, start)
-        yield from _quasi_newton_path(objective, start, until=best.value + (found.value - best.value) / 2)
+        yield from _quasi_newton_path(objective, start, until=best.value + (found.value - best.value) / SIZES**2)
 
-    return any(space.nodal_norm(found.a - a) <= OFF_THE_PATH * space.nodal_norm(error) for a in paths())
+    def is_alike(other: Array) -> bool:
+        other_size = space.nodal_norm(other)
+        return size / SIZES <= other_size <= size * SIZES and error @ space.mass @ other >= ALIKE * size * other_size
+
+    return any(is_alike(a - best.a) for a in paths())
 
 
 def _newton_path(objective: Objective, a: Array) -> Iterator[Array]:
