@@ -233,6 +233,17 @@ def test_an_answer_that_many_bugs_give_is_not_put_down_to_one(cli, claims_in):
     assert "It matches our seeded fault" not in Path("reports/latest/results.json").read_text()
 
 
+def test_a_training_that_says_it_stalled_is_judged_where_it_stopped(cli, claims_in):
+    pytest.importorskip("torch")
+    Path("mine.py").write_text(
+        "from refschemes.errors import NotConvergedError\n"
+        "from refschemes.neural import multistep_network\n"
+        "def solve(problem): raise NotConvergedError('stalled', multistep_network(problem))"
+    )
+    cli("check", "multistep_network", "--python", "mine:solve", "--only", "ab2", "--levels", 1)
+    assert "error" not in {claim["verdict"] for claim in claims_in().values()}
+
+
 def test_skip_says_that_the_evidence_is_weaker(check_function, claims_in):
     result = check_function("pass", "--only", "convergence.bdf[12]", "--skip", "bdf1")
     assert (result.exit_code, list(claims_in())) == (0, [CLAIM])

@@ -10,7 +10,8 @@ from ratecheck.errors import ImplementationError, InputError, suggestion
 from ratecheck.running.processes import Worker, new_log
 from ratecheck.schemes import Implementation, even_if_diverged, find_scheme
 from ratecheck.user_files import load_schemes
-from refschemes.fields import Record
+from refschemes.errors import NotConvergedError
+from refschemes.fields import Array, Record
 
 IMPORT_SECONDS = 120
 
@@ -35,7 +36,10 @@ class PythonFunction:
     def __call__(self, problem: Record, problem_id: str) -> Any:
         if self.worker.process is None:
             self.load()
-        return self.worker.call(_solve, self.scheme, self.location, problem, timeout=self.timeout)
+        arrays, stall = self.worker.call(_solve, self.scheme, self.location, problem, timeout=self.timeout)
+        if stall is not None:
+            raise NotConvergedError(stall, arrays)
+        return arrays
 
 
 @cache
@@ -68,6 +72,15 @@ def _prepare(scheme: str, location: str, files: tuple[Path, ...]) -> None:
     _ = find_scheme(scheme).problem
 
 
-def _solve(scheme: str, location: str, problem: Record) -> dict[str, Any]:
-    # Only plain arrays go back, so that no class of the user's is ever loaded in the checker.
-    return find_scheme(scheme).solution_arrays(even_if_diverged(_function(location), problem))
+def _solve(scheme: str, location: str, problem: Record) -> tuple[dict[str, Array], str | None]:
+    """The answer and, if the function says that it stalled there, its message.
+
+    Only plain arrays go back, so that no class of the user's is ever loaded in the checker.
+    """
+    arrays = find_scheme(scheme).solution_arrays
+    try:
+        return arrays(even_if_diverged(_function(location), problem)), None
+    except NotConvergedError as stall:
+        if stall.last is None:
+            raise
+        return arrays(stall.last), str(stall)
