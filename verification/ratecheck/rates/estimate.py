@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import exprel
 
 from ratecheck.rates.levels import Array, Levels
 from ratecheck.rates.regression import CONFIDENCE, Line, fit_line, straight_run, straight_run_of_replicates
@@ -129,7 +128,7 @@ def _from_drift(levels: Levels) -> Estimate:
         growth = min(np.log(speed[1] / speed[0]) / np.diff(_midpoints(places))[0], FASTEST_GROWTH)
     last, rising, growing = slopes[-1], slopes[-1] > slopes[-2], growth > 0
     horizon = min(HORIZON, 4 * (places[-1] - places[-2])) if growing else HORIZON
-    to_come = speed[-1] * horizon * exprel(growth * horizon)
+    to_come = speed[-1] * (np.expm1(growth * horizon) / growth if growth else horizon)
     doubt = max(steps[-1], steps[0] / 4 if len(levels) == 4 else 0)
 
     # Drift that grows is a slower term taking over, even while it rises: that term then has the other sign.

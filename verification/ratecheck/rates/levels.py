@@ -39,36 +39,47 @@ class BadRowError(ValueError):
 
 
 def merge_levels(x: ArrayLike, error: ArrayLike, variable: str | None, dim: float | None) -> Levels:
+    xs, errors = columns(x, error, "error")
+    for row in np.flatnonzero(~(np.isfinite(errors) & (errors >= 0)))[:1]:
+        raise BadRowError(row, f"the error is {errors[row]}; it must be finite and not negative")
+    return merge_rows(xs, errors, variable, dim)
+
+
+def columns(x: ArrayLike, values: ArrayLike, name: str) -> tuple[Array, Array]:
+    """As arrays of one length, with x positive."""
+    xs, ys = _column("x", x), _column(name, values)
+    if len(xs) != len(ys):
+        raise ValueError(
+            f"lengths differ: x has {len(xs)} rows and {name} has {len(ys)}, "
+            f"so row {min(len(xs), len(ys)) + 1} is incomplete"
+        )
+    for row in np.flatnonzero(~(np.isfinite(xs) & (xs > 0)))[:1]:
+        raise BadRowError(row, f"x is {xs[row]}; it must be positive and finite")
+    return xs, ys
+
+
+def merge_rows(xs: Array, ys: Array, variable: str | None, dim: float | None) -> Levels:
     if variable not in (None, "h", "n"):
         raise ValueError(f"variable must be 'h' or 'n', not {variable!r}")
     if dim is not None and not 0 < dim < np.inf:
         raise ValueError(f"dim must be positive and finite, not {dim}")
     if dim and variable == "h":
         raise ValueError("dim says that x counts cells or unknowns, which contradicts variable 'h'")
-    xs, errors = _column("x", x), _column("error", error)
-    if len(xs) != len(errors):
-        raise ValueError(
-            f"lengths differ: x has {len(xs)} rows and error has {len(errors)}, "
-            f"so row {min(len(xs), len(errors)) + 1} is incomplete"
-        )
-    for row in np.flatnonzero(~(np.isfinite(xs) & (xs > 0)))[:1]:
-        raise BadRowError(row, f"x is {xs[row]}; it must be positive and finite")
-    for row in np.flatnonzero(~(np.isfinite(errors) & (errors >= 0)))[:1]:
-        raise BadRowError(row, f"the error is {errors[row]}; it must be finite and not negative")
-
     refinement = np.log(xs) / (dim or 1) * (1 if variable == "n" or dim else -1)
-    order = np.lexsort((errors, refinement))
-    xs, errors, refinement = xs[order], errors[order], refinement[order]
+    order = np.lexsort((ys, refinement))
+    xs, ys, refinement = xs[order], ys[order], refinement[order]
     starts = np.diff(refinement, prepend=-np.inf) > 1e-9  # 0.1 * 3 and 0.3 are one level
     level = np.cumsum(starts) - 1
     count = np.bincount(level).astype(float)
-    mean = np.bincount(level, errors / count[level]).astype(float)
-    relative = np.divide(errors, mean[level], out=np.ones_like(errors), where=mean[level] > 0)
+    mean = np.bincount(level, ys / count[level]).astype(float)
+    relative = np.divide(ys, mean[level], out=np.ones_like(ys), where=mean[level] != 0)
     scatter = np.bincount(level, (relative - 1) ** 2).astype(float)
     return Levels(xs[starts], refinement[starts], mean, count, scatter)
 
 
 def _column(name: str, values: ArrayLike) -> Array:
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries; leave their rows out first")
     if np.iscomplexobj(values):
         raise ValueError(f"{name} is complex; take its modulus first")
     try:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtri, fdtri, stdtrit
+import scipy  # its subpackages load on first use, which keeps the start quick
 
 from ratecheck.rates.levels import Array, Levels
 
@@ -22,7 +22,7 @@ class Line:
 
     def half_width(self, confidence: float) -> float:
         """Of Student's interval for the slope."""
-        return float(stdtrit(self.freedom, (1 + confidence) / 2) * self.deviation * self.leverage)
+        return float(scipy.special.stdtrit(self.freedom, (1 + confidence) / 2) * self.deviation * self.leverage)
 
 
 def fit_line(levels: Levels, abscissa: Array | None = None) -> Line:
@@ -54,14 +54,16 @@ def straight_run_of_replicates(levels: Levels) -> tuple[int, Line] | None:
             break
         scatter, misfit = tail.scatter.sum(), line.deviation**2 * line.freedom
         allowance = 1 + 4 / freedom  # few replicates may understate their variance
-        if misfit <= scatter / freedom * chdtri(line.freedom, 1 - CONFIDENCE_OF_A_BEND_IN_REPLICATES) * allowance:
+        quantile = scipy.special.chdtri(line.freedom, 1 - CONFIDENCE_OF_A_BEND_IN_REPLICATES)
+        if misfit <= scatter / freedom * quantile * allowance:
             pooled = np.sqrt((scatter + misfit) / (freedom + line.freedom))
             return first, Line(line.slope, line.leverage, max(pooled, line.deviation), freedom + line.freedom)
     return None
 
 
 def _straighter(line: Line, other: Line) -> bool:
-    return bool(other.deviation**2 > line.deviation**2 * fdtri(other.freedom, line.freedom, CONFIDENCE_OF_A_BEND))
+    quantile = scipy.special.fdtri(other.freedom, line.freedom, CONFIDENCE_OF_A_BEND)
+    return bool(other.deviation**2 > line.deviation**2 * quantile)
 
 
 def _starts(last: int) -> list[int]:

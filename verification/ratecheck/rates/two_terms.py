@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from ratecheck.rates.levels import Array, Levels
 from ratecheck.rates.regression import fit_line
@@ -35,8 +36,6 @@ def slower_term(levels: Levels) -> SlowerTerm | None:
 
 def _fit(levels: Levels, signs: Array) -> tuple[float, float]:
     """The relative misfit, and q. The amplitudes are linear, so only the two orders are searched for."""
-    from scipy.optimize import leastsq  # slow to import, and only bent tables need it
-
     t, log_error = levels.refinement - levels.refinement[0], np.log(levels.error)
     first_slope = levels.slopes[0]
 
@@ -46,5 +45,5 @@ def _fit(levels: Levels, signs: Array) -> tuple[float, float]:
         amplitudes = np.linalg.lstsq(terms, signs)[0]
         return np.append(terms @ amplitudes - signs, TIE_BREAK * (orders.max() - first_slope))
 
-    orders = leastsq(misfits, [first_slope, first_slope / 4], full_output=True)[0]
+    orders = scipy.optimize.leastsq(misfits, [first_slope, first_slope / 4], full_output=True)[0]
     return float(np.linalg.norm(misfits(orders))), float(orders.min())

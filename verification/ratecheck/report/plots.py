@@ -1,21 +1,20 @@
 """The log-log plot of a rate, and the overview of all orders."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ratecheck.rates.verdict import Fit
 from ratecheck.report.cells import printable
 from ratecheck.report.formulas import fraction
 from ratecheck.report.tables import plotted_levels
-from ratecheck.results import RateEntry, entry_from
+from ratecheck.results import RateEntry
 
 # Text stays text, which keeps the files small and users' names from being read as mathematics.
 STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "ratecheck", "text.parse_math": False, "font.size": 9}
@@ -24,14 +23,7 @@ ROW_INCHES, BORDER_INCHES = 0.18, 0.45
 SMALLEST_ORDER = 1 / 32  # at which the overview, with its logarithmic axis, shows all that are smaller
 
 
-def plot_fit(title: str, fit: Fit, file: Path, **table: Any) -> None:
-    """`table` has the keys of a rate that a fit lacks: x, error, x_name, error_name, theory, variable and dim."""
-    unused = {"id": "fit", "covers": (), "scheme": None, "role": "", "statement": "", "instance": "", "seconds": 0}
-    entry = entry_from({"kind": "rate", "sharp": False, **unused, **asdict(fit), **table})
-    plot_rate(cast(RateEntry, entry), file, file.suffix.lower()[1:], title)
-
-
-def plot_rate(entry: RateEntry, file: Path | BytesIO, kind: str, title: str | None = None) -> None:
+def plot_rate(entry: RateEntry, file: Path | BytesIO, kind: str) -> None:
     """The errors, the levels that the order was read from, the claimed slope, and the baseline if given."""
     levels = plotted_levels(entry)
     used = np.isin(levels.x, entry.levels or [])
@@ -55,17 +47,21 @@ def plot_rate(entry: RateEntry, file: Path | BytesIO, kind: str, title: str | No
             stored = plotted_levels(entry, entry.baseline)
             axes.plot(stored.x, stored.error, "x:", color="C1", label="baseline")
         axes.plot(levels.x, slope, "--", color="0.3", label=f"claimed: order {entry.theory:.3g}")
-        for axis in (axes.xaxis, axes.yaxis):
-            decades = np.ptp(np.log10(axis.get_data_interval()))
-            axis.set_major_locator(LogLocator(subs=(1,) if decades > 2 else (1, 2, 5), numticks=8))
-            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-            axis.set_minor_locator(NullLocator())
-        axes.set(xlabel=printable(entry.x_name), ylabel=printable(entry.error_name))
-        axes.set_title(printable(f"{title or entry.id}: {entry.verdict}"), fontsize=9, y=1)
-        axes.tick_params(length=0, pad=5)
-        axes.grid(color="0.9", linewidth=1, solid_capstyle="butt", clip_on=False)
+        label_log_axes(axes, entry.x_name, entry.error_name, f"{entry.id}: {entry.verdict}")
         axes.legend(loc="upper left" if levels.x[0] > levels.x[-1] else "upper right")
         figure.savefig(file, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
+
+
+def label_log_axes(axes: Axes, x_name: str, y_name: str, title: str) -> None:
+    for axis in (axes.xaxis, axes.yaxis):
+        decades = np.ptp(np.log10(axis.get_data_interval()))
+        axis.set_major_locator(LogLocator(subs=(1,) if decades > 2 else (1, 2, 5), numticks=8))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axis.set_minor_locator(NullLocator())
+    axes.set(xlabel=printable(x_name), ylabel=printable(y_name))
+    axes.set_title(printable(title), fontsize=9, y=1)
+    axes.tick_params(length=0, pad=5)
+    axes.grid(color="0.9", linewidth=1, solid_capstyle="butt", clip_on=False)
 
 
 def plot_orders(rates: Mapping[str, RateEntry], file: BytesIO) -> None:
