@@ -15,9 +15,9 @@ def is_whole(column: Array) -> bool:
 
 def is_counter(column: Array) -> bool:
     """Whether it counts the rows, up or down, perhaps starting again for each block."""
-    steps = np.diff(column)
-    if not (is_whole(column) and len(steps)):
+    if len(column) < 2 or not (np.isfinite(column).all() and is_whole(column)):
         return False
+    steps = np.diff(column)
     return bool(np.all(steps == -1) or (steps[0] == 1 and np.all((steps == 1) | (column[1:] == column[0]))))
 
 
