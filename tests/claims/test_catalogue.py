@@ -10,6 +10,7 @@ from ratecheck.papers.fem import mutants
 from ratecheck.papers.fem.tikhonov.rates import positivity
 from ratecheck.patterns import select
 from ratecheck.report.papers import papers
+from ratecheck.report.theorems import NOT_CONFIRMING
 from ratecheck.running.baseline import load_baseline
 from ratecheck.running.evaluate import MutantLabs, evaluate
 from ratecheck.schemes import SCHEMES
@@ -30,8 +31,8 @@ def test_every_claim_has_mutants_and_a_baseline(claim):
 
 
 def test_every_result_has_a_claim_that_confirms_it():
-    confirmed = {key for claim in CLAIMS if claim.role in ("as_printed", "corrected") for key in claim.covers}
-    assert confirmed == set(papers().results) - WITHOUT_A_THEOREM
+    confirmed = {key for claim in CLAIMS if claim.role not in NOT_CONFIRMING for key in claim.covers}
+    assert confirmed == set(papers().results) - WITHOUT_A_THEOREM - {"survey/Theorem 5.2"}  # which is only observed
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_rendering_again_gives_the_same_files(cli):
     assert cli("report", "b").exit_code == 0
     first, second = ({f.name: f.read_bytes() for f in Path(folder).rglob("*.*")} for folder in "ab")
     assert first == second
-    assert "pass: refutes the printed statement" in first["report.md"].decode()
+    assert "pass: shows an unstated hypothesis" in first["report.md"].decode()
     assert "model-derived" in first["report.html"].decode()
     rows = list(csv.DictReader(first["levels.csv"].decode().splitlines()))
     assert [float(row["error"]) for row in rows] == [
@@ -127,6 +127,8 @@ def test_the_papers_and_the_claims_agree():
     claims = load_claims().values()
     assert {key for claim in claims for key in claim.covers} == set(papers().results)
     assert {claim.id for claim in claims if claim.role == "counterexample"} == set(papers().errata)
+    assert all(erratum.result in load_claims()[id_].covers for id_, erratum in papers().errata.items())
+    assert {load_claims()[id_].role for id_ in papers().conventions} == {"observed"}
 
 
 def test_every_inverse_scheme_has_a_picture():

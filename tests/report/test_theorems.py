@@ -21,6 +21,7 @@ def rate(id_="a", **keys):
     [
         ([rate()], None, "", "holds"),
         ([rate()], None, "The constant.", "partly checked"),
+        ([rate(role="reconstructed")], None, "", "holds as reconstructed"),
         ([rate(role="observed")], None, "", "observed only"),
         ([rate(), rate(verdict="skipped")], None, "", "undecided"),
         ([rate(verdict="inconclusive"), rate(verdict="error")], None, "", "a claim fails"),
@@ -30,14 +31,21 @@ def rate(id_="a", **keys):
     ],
 )
 def test_status(monkeypatch, claims, kind, unchecked, status):
-    monkeypatch.setitem(papers().errata, "refutes", Erratum("", "", "", kind))
+    monkeypatch.setitem(papers().errata, "refutes", Erratum("", kind, "", "", ""))
     assert Theorem("", Statement(0, "", "", unchecked), claims).status == status
 
 
 def test_each_kind_of_erratum_is_counted_apart(monkeypatch):
-    monkeypatch.setitem(papers().errata, "slip", Erratum("", "", "", "slip of print"))
+    monkeypatch.setitem(papers().errata, "slip", Erratum("", "slip of print", "", "", ""))
     totals = cells.totals(Results(claims=[rate(name, role="counterexample") for name in ("slip", "false")]))
     assert "1 of the passes show a slip of print; 1 of the passes refute" in totals
+
+
+def test_stored_results_refute_no_more_than_todays_errata():
+    withdrawn = rate("stability.tikhonov.needs_lower_bound_on_gamma", role="counterexample")
+    assert cells.verdict(withdrawn) == "pass: illustrates a convention"
+    about_a_remark = rate("stability.non_vanishing_gradient.boundary_term_dropped", role="counterexample")
+    assert Theorem("survey/Theorem 2.2", Statement(0, "", ""), [rate(), about_a_remark]).status == "holds"
 
 
 def test_the_orders_are_those_of_the_proven_rate_with_least_to_spare():

@@ -17,7 +17,7 @@ from ratecheck.problem_id import Ladder
 from ratecheck.results import ID, Entry, Measurements, entry_from
 from refschemes.fields import Array
 
-Role = Literal["as_printed", "corrected", "counterexample", "observed"]
+Role = Literal["as_printed", "corrected", "reconstructed", "counterexample", "observed"]
 
 
 @dataclass(frozen=True)

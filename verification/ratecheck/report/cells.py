@@ -8,12 +8,15 @@ from ratecheck.report.papers import papers
 from ratecheck.results import Entry, Figures, RateEntry, Results
 
 LEGEND = (
-    "A sharp order is checked from both sides, and a bound from below only. An observed claim has no theorem behind "
-    "it. A counterexample passes by showing that a printed statement needs a correction."
+    "A sharp order is checked from both sides, and a bound from below only. A reconstructed claim rests on details "
+    "that the paper leaves open. An observed claim has no theorem behind it, or a limit that was set from observation. "
+    "A counterexample passes by showing that a printed statement needs a correction."
 )
 # By the kind of its erratum, what a counterexample shows when it passes: said of one, and of several.
 REFUTES = ("refutes the printed statement", "refute a printed statement")
+CONVENTION = ("illustrates a convention", "illustrate a convention")  # stored results may call it a counterexample
 SHOWS = {
+    "false as stated": REFUTES,
     "unstated hypothesis": ("shows an unstated hypothesis", "show an unstated hypothesis"),
     "slip of print": ("shows a slip of print", "show a slip of print"),
 }
@@ -56,8 +59,10 @@ def verdict(entry: Entry) -> str:
 
 
 def _shown_by(counterexample: Entry) -> tuple[str, str]:
+    if counterexample.id in papers().conventions:
+        return CONVENTION
     erratum = papers().errata.get(counterexample.id)
-    return SHOWS.get(erratum.kind or "", REFUTES) if erratum else REFUTES
+    return SHOWS[erratum.kind] if erratum else REFUTES
 
 
 def summary_rows(entries: list[Entry]) -> list[Row]:

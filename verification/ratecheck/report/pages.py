@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ratecheck.report import cells, tables, theorems
 from ratecheck.report.causes import grouped_failures
 from ratecheck.report.formulas import formulas
-from ratecheck.report.papers import papers
+from ratecheck.report.papers import KINDS, papers
 from ratecheck.results import Results
 
 CAVEAT = "Counterexamples and corrections are model-derived, and not confirmed by the papers' authors."
@@ -53,7 +53,9 @@ def fill(template: str, results: Results, filters: Mapping[str, Callable[..., An
         statuses=theorems.STATUSES,
         absent_results=len(papers().results) - len(found),
         unchecked_parts=papers().unchecked,
-        errata=list({claim.id: (erratum, claim) for theorem in found for erratum, claim in theorem.errata}.values()),
+        errata=theorems.errata_by_kind(found),
+        erratum_kinds=KINDS,
+        conventions=[(papers().conventions[entry.id], entry) for entry in entries if entry.id in papers().conventions],
         is_about_the_papers=any(key in papers().results for entry in entries for key in entry.covers),
         orders_file=cells.ORDERS_FILE if any(theorem.tightest for theorem in found) else None,
         orders_note=ORDERS,

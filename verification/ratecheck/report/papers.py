@@ -10,6 +10,11 @@ from msgspec import Struct
 from ratecheck.environment import PACKAGE
 
 ErratumKind = Literal["false as stated", "unstated hypothesis", "slip of print"]
+KINDS: dict[ErratumKind, str] = {
+    "false as stated": "No reasonable reading saves these statements.",
+    "unstated hypothesis": "These hold under a hypothesis that the text uses or implies, but does not state.",
+    "slip of print": "The text around these shows what is meant, and that holds.",
+}
 
 
 class Statement(Struct, forbid_unknown_fields=True):
@@ -22,15 +27,17 @@ class Statement(Struct, forbid_unknown_fields=True):
 
 
 class Erratum(Struct, forbid_unknown_fields=True):
+    result: str  # the key of the one result that it touches
+    kind: ErratumKind
     where: str
     fault: str
     correction: str
-    kind: ErratumKind | None = None
 
 
 class Papers(Struct, forbid_unknown_fields=True):
     results: dict[str, Statement] = {}  # by the key that claims name under `covers`
     errata: dict[str, Erratum] = {}  # by the id of the counterexample
+    conventions: dict[str, str] = {}  # readings that save a statement, by the id of the claim that shows the need
     unchecked: dict[str, str] = {}  # why a part of a paper has no claim
 
 
@@ -43,6 +50,7 @@ def papers() -> Papers:
             raise ValueError(f"{file} states {min(repeated)!r} a second time")
         whole.results |= part.results
         whole.errata |= part.errata
+        whole.conventions |= part.conventions
         whole.unchecked |= part.unchecked
     whole.results = dict(sorted(whole.results.items(), key=lambda item: item[1].place))
     return whole

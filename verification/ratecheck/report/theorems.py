@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ratecheck.report.formulas import fraction
-from ratecheck.report.papers import Erratum, Statement, papers
+from ratecheck.report.papers import KINDS, Erratum, ErratumKind, Statement, papers
 from ratecheck.results import Entry, RateEntry, Results
 
 NOT_CONFIRMING = ("observed", "counterexample")  # the roles of claims that confirm no theorem
@@ -12,9 +12,10 @@ STATUSES = {
     "a claim fails": "A claim about it failed or crashed in this run.",
     "undecided": "A claim about it was inconclusive or skipped.",
     "false as stated": "A counterexample refutes the printed statement.",
-    "holds with a correction": "It holds once the printed statement or its proof is corrected.",
+    "holds with a correction": "It holds once a slip of print is mended or an unstated hypothesis is added.",
     "partly checked": "Its claims pass, but a part of the statement is out of reach.",
     "observed only": "Its claims pass, and no theorem stands behind them.",
+    "holds as reconstructed": "Its claims pass, on definitions that the available text leaves open.",
     "holds": "Its claims pass.",
 }
 
@@ -27,7 +28,8 @@ class Theorem:
 
     @property
     def errata(self) -> list[tuple[Erratum, Entry]]:
-        return [(papers().errata[claim.id], claim) for claim in self.claims if claim.id in papers().errata]
+        own = {id_: erratum for id_, erratum in papers().errata.items() if erratum.result == self.key}
+        return [(own[claim.id], claim) for claim in self.claims if claim.id in own]
 
     @property
     def status(self) -> str:
@@ -44,7 +46,9 @@ class Theorem:
             return "partly checked"  # the run has the counterexample, but not the corrected statement
         if self.errata or "corrected" in roles:
             return "holds with a correction"
-        return "partly checked" if self.statement.unchecked else "holds"
+        if self.statement.unchecked:
+            return "partly checked"
+        return "holds" if "as_printed" in roles else "holds as reconstructed"
 
     @property
     def tightest(self) -> RateEntry | None:
@@ -74,6 +78,12 @@ def theorems(results: Results) -> list[Theorem]:
         for key, statement in papers().results.items()
     )
     return [theorem for theorem in every if theorem.claims]
+
+
+def errata_by_kind(found: list[Theorem]) -> dict[ErratumKind, list[tuple[Erratum, Entry]]]:
+    errata = [pair for theorem in found for pair in theorem.errata]
+    by_kind = {kind: [(erratum, claim) for erratum, claim in errata if erratum.kind == kind] for kind in KINDS}
+    return {kind: pairs for kind, pairs in by_kind.items() if pairs}
 
 
 def status_counts(found: list[Theorem]) -> dict[str, int]:

@@ -108,7 +108,7 @@ CLAIMS = [
         statement="Lambda(xi) and G(xi) have size O(xi), with the sums of sigma^-q and of prod(2 s_j + 1) sigma^-q "
         "as constants.",
         covers=INDEX_SETS,
-        role="as_printed",
+        role="reconstructed",
         study=SIZES,
         quantity="size over its bound",
         limit=1,

@@ -67,9 +67,8 @@ COVERS = ["collocation/Lebesgue constant"]
 CLAIMS = [
     BoundClaim(
         id="collocation.lebesgue.bound",
-        statement="The weighted Lebesgue constant is at most 1.76 (m+1)^(1/6). The factor is empirical.",
+        statement="The weighted Lebesgue constant is at most 1.76 (m+1)^(1/6). The factor is set from observation.",
         covers=COVERS,
-        role="as_printed",
         study=scan(),
         quantity="constant over (m+1)^(1/6)",
         limit=1.76,
@@ -83,7 +82,7 @@ CLAIMS = [
         id="collocation.lebesgue.outer_peak",
         statement="The exponent 1/6 is attained, by the peak beyond the last node.",
         covers=COVERS,
-        role="as_printed",
+        role="reconstructed",
         study=peak_study(central=False),
         x="m",
         error="1 / increase",

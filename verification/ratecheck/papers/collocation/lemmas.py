@@ -13,7 +13,7 @@ def lemma(name: str, measure: Callable[..., Measured], aspect: str, limit: float
     return PropertyClaim(
         id=f"collocation.relu.{name.replace('-', '_').replace(' ', '_')}.{aspect}",
         covers=[f"collocation/{name}"],
-        role="as_printed",
+        role="reconstructed",
         quantity=quantity,
         measure=lambda trial, **case: measure(trial, **case)[aspect],
         limit=limit,

@@ -52,7 +52,8 @@ CLAIMS = [
     *claims_for(KIND, MONOMIAL, FAST, [MONOMIALS_UNSCALED]),
     rate(
         id=f"{MONOMIAL.name}.outputs",
-        statement="The number of outputs is O(n^(1 - delta)) for delta = 1/8.",
+        statement="The number of outputs is O(n^(1 - delta)) for delta = 1/8, which is set from observation.",
+        role="observed",
         covers=PROPERTIES,
         study=MONOMIAL,
         error="outputs over n",

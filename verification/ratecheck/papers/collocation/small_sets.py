@@ -13,7 +13,7 @@ from refschemes.fields import Array
 
 on_small_sets = partial(
     PropertyClaim,
-    role="as_printed",
+    role="reconstructed",
     instance="up to 40 indices in up to 6 variables, with random rho",
     given={
         "dimension": strategies.integers(1, 6),

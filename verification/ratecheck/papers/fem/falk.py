@@ -1,6 +1,7 @@
 """Theorem 3.1 and Remark 3.2, with the coefficient of degree r and the state of degree r+1."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -96,9 +97,10 @@ def claims_for(degree: int, levels: list[int]) -> Iterator[Claim]:
     ]:
         instance = f"{OBLIQUE}; irregular meshes; white noise of norm 0.1 h^(r+1); box {list(box)}"
         posed = partial(pose, degree=degree, box=box)
-        yield minimiser_claim(
+        claim = minimiser_claim(
             "falk", f"r{degree}.minimiser.{name}", COVERS, posed, [4, 7], instance, mutants, active=box == TIGHT
         )
+        yield replace(claim, role="corrected")  # for the swapped degrees
 
 
 def kernel(trial: Trial, degree: int, printed: bool) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""Lemma 3.1: the state error at the interpolated coefficient. It needs a convex domain, which is not stated."""
+"""Lemma 3.1: the state error at the interpolated coefficient. It needs H2 regularity, as on a convex domain."""
 
 from collections.abc import Callable
 from functools import partial

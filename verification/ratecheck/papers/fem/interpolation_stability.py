@@ -1,4 +1,4 @@
-"""The proof of Lemma 3.2 takes interpolation to be stable in H1. Beyond 1D it is not; in W^(1,inf) it is."""
+"""The proof of Lemma 3.2 interpolates a coefficient in W^(1,inf). That is stable; for all of H1 it would not be."""
 
 import numpy as np
 from scipy.integrate import quad
@@ -40,7 +40,6 @@ CLAIMS = [
         statement="In 3D the H1 seminorm of a bump falls as width^(1/2), while that of its interpolant stays.",
         covers=COVERS,
         study=STUDY,
-        role="counterexample",
         x="width",
         error="H1 seminorm of v over its interpolant's",
         order=1 / 2,
@@ -52,7 +51,6 @@ CLAIMS = [
         statement="On cells with d orthogonal edges, interpolation steepens v by at most sqrt(d).",
         covers=COVERS,
         study=STUDY,
-        role="corrected",
         quantity="largest gradient of the interpolant over v's",
         limit=3**0.5,
         mutants=[restated("half the constant", limit=3**0.5 / 2)],

@@ -59,7 +59,7 @@ def claims_for(name: str, exact: DiffusionSolution) -> Iterator[Claim]:
     first_order = partial(
         RateClaim,
         covers=COVERS,
-        role="corrected",
+        role="reconstructed",
         study=study,
         order=1,
         sharp=True,
@@ -80,7 +80,7 @@ def claims_for(name: str, exact: DiffusionSolution) -> Iterator[Claim]:
         id=f"{study.name}.solves_the_system",
         statement="The coefficient satisfies the difference equations and the inflow condition.",
         covers=COVERS,
-        role="corrected",
+        role="reconstructed",
         study=study,
         quantity="residual",
         limit=1e-7,

@@ -51,7 +51,7 @@ def consistent_methods(trial: Trial, steps: int) -> dict[str, float]:
     """Solve the conditions of order 1 for all coefficients of (4.12), with alpha[0] = 1."""
     alpha, beta = [1, *sympy.symbols(f"alpha1:{steps + 1}")], sympy.symbols(f"beta:{steps + 1}")
     conditions = [sum(alpha), sum(m * a for m, a in enumerate(alpha)) + sum(beta)]
-    return {"lack of a consistent method": float(not sympy.linsolve(conditions, [*alpha[1:], *beta]))}
+    return {"number of consistent families": len(sympy.linsolve(conditions, [*alpha[1:], *beta]))}
 
 
 adams_bashforth_system = partial(
@@ -125,12 +125,11 @@ CLAIMS = [
     ),
     BoundClaim(
         id="multistep.no_zero_step_method",
-        statement="Adams-Moulton with M = 0 cannot be written as (4.12): no method without steps is consistent. "
-        "It is backward Euler, with M = 1.",
+        statement="No method (4.12) without steps is consistent, so Adams-Moulton with M = 0, the usual name for "
+        "backward Euler, takes one step.",
         covers=["survey/Remark 4.2"],
-        role="counterexample",
         study=Study("multistep.zero_steps", consistent_methods, [0], "the conditions of order 1, solved exactly"),
-        quantity="lack of a consistent method",
+        quantity="number of consistent families",
         limit=0,
         mutants=[restated("the same search with M = 1", study=Study("multistep.one_step", consistent_methods, [1]))],
     ),

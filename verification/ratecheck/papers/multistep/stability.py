@@ -63,7 +63,7 @@ def divergence_claim(family: str, steps: int) -> RateClaim:
         statement=f"{FAMILY_NAMES[family]} with M = {steps} diverges: its error grows as h^p root^N, "
         f"where root = {root:.4f} is the largest modulus of a root of sigma.",
         covers=COVERS,
-        role="as_printed",
+        role="reconstructed",
         study=Study(
             id_,
             partial(measure_growth, family=family, steps=steps),

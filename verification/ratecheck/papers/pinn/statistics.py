@@ -96,9 +96,8 @@ CLAIMS = [
     *(
         RateClaim(
             id=f"pinn.statistical_error.{name}",
-            statement=f"Over a class of networks, the largest Monte Carlo error of {symbol} has order exactly 1/2.",
+            statement=f"Over {CLASS_SIZE} fixed networks, the largest Monte Carlo error of {symbol} has order 1/2.",
             covers=["survey/Theorem 5.2"],
-            role="as_printed",
             study=STUDY,
             x="points",
             error=f"largest error of {symbol}",

@@ -43,14 +43,13 @@ CLAIMS = [
     theorem(
         id="stability.tikhonov.attains_modulus",
         statement="With gamma proportional to delta^2, Tikhonov's error has the order of the modulus omega(delta).",
-        role="corrected",
+        role="as_printed",
         study=tikhonov(2),
         mutants=[restated("gamma = delta^4", study=tikhonov(4)), restated("gamma = delta", study=tikhonov(1))],
     ),
     theorem(
         id="stability.tikhonov.needs_lower_bound_on_gamma",
-        statement="gamma = O(delta^2) is not enough: with gamma = delta^4 the error does not fall at all.",
-        role="counterexample",
+        statement="It matters that gamma is proportional to delta^2: with delta^4 the error does not fall at all.",
         study=tikhonov(4),
         error="omega(delta) / error",
         mutants=[restated("the same search with gamma = delta^2", study=tikhonov(2))],

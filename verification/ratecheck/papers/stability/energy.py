@@ -1,4 +1,4 @@
-"""The energy arguments behind Theorems 2.2 and 2.4, on coefficients that Hypothesis draws."""
+"""The energy arguments behind Theorem 2.4 and Remark 3.1, on coefficients that Hypothesis draws."""
 
 from functools import cache, partial
 from typing import Any
@@ -84,7 +84,7 @@ drawn = partial(
     given={"true": WAVES, "other": WAVES},
     instance="a' = 2 + a plane wave and a = 2.25 + another, of amplitude up to 1 and wave numbers up to 6",
 )
-exponential = partial(drawn, covers=["survey/Theorem 2.2"], quantity="relative defect", limit=1e-8)
+exponential = partial(drawn, covers=["survey/Remark 3.1"], quantity="relative defect", limit=1e-8)
 PRINTED, COMPLETE = (partial(exponential_defect, with_boundary=flag) for flag in (False, True))
 
 CLAIMS = [
@@ -102,7 +102,7 @@ CLAIMS = [
         id="stability.positivity.inequality",
         statement="The weighted error is at most c |grad(u' - u)|, where, with e = (a' - a)/a', c = 2 max a "
         "(max u' (|grad(a' - a)| + max|e| |grad a'|) / min a' + max|e| |grad u'|).",
-        covers=["survey/Theorem 2.4"],
+        covers=["survey/Theorem 2.4", "survey/Remark 2.5"],
         role="as_printed",
         quantity="ratio of the two sides",
         measure=inequality_ratio,
@@ -112,7 +112,7 @@ CLAIMS = [
     ),
     exponential(
         id="stability.non_vanishing_gradient.boundary_term_dropped",
-        statement="The identity in the proof of Theorem 2.2 and in Remark 3.1 drops a boundary term, and is false.",
+        statement="The identity in Remark 3.1 drops a boundary term, and is false.",
         role="counterexample",
         measure=PRINTED,
         mutants=[restated("the same search with the boundary term", measure=COMPLETE)],

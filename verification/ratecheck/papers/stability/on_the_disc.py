@@ -135,7 +135,7 @@ CLAIMS = [
         id="stability.positivity.needs_H1_bound",
         statement="Remark 2.5 lets the constant of (2.14) depend on L2 norms of a. It needs H1 norms: "
         "here PC(0) holds and a is bounded, yet the bound falls while the error stays.",
-        covers=["survey/Theorem 2.4"],
+        covers=["survey/Remark 2.5"],
         role="counterexample",
         study=spokes(bounded=False),
         x="1 / k",

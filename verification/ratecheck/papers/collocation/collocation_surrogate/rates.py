@@ -87,7 +87,7 @@ def isotropic(variables: int) -> Weights:
     return lambda rho: np.full(variables, rho[0])
 
 
-rate = partial(RateClaim, covers=["collocation/rate in m"], role="as_printed", x="m", variable="n", floor=0)
+rate = partial(RateClaim, covers=["collocation/rate in m"], role="reconstructed", x="m", variable="n", floor=0)
 sampled_rate = partial(rate, error="sampled error", error_bar="standard error", random=True, premises=[UNTRUNCATED])
 
 

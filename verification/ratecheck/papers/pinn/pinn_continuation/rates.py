@@ -144,7 +144,7 @@ CLAIMS = [
     ),
     theorem(
         id="pinn.continuation.logarithmic_as_printed",
-        statement="The printed logarithmic estimate is false: its right side vanishes as the data's norm tends to 1.",
+        statement="With the printed sign of its exponent, the logarithm vanishes as the data's norm tends to 1.",
         role="counterexample",
         measure=PRINTED,
         given=HARMONIC,

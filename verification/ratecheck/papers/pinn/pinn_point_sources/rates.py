@@ -189,7 +189,7 @@ CLAIMS = [
         statement="With equal Dirichlet data, |c| d^M rho^(M-1) is at most sqrt(perimeter) beta^(2M-1) times the L2 "
         "difference of the fluxes, where a source of strength c lies d away from all of the other set.",
         covers=["survey/Theorem 5.7"],
-        role="corrected",
+        role="reconstructed",
         instance="rings of M = 1, 2 or 3 sources in the unit disc, turned and disturbed",
         measure=stability_ratio,
         given={
