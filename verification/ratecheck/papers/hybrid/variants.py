@@ -5,18 +5,21 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, Protocol
 
-from ratecheck.claims import BoundClaim, Claim, Mutant, RateClaim, Study, Trial, restated
+from ratecheck.claims import BoundClaim, Claim, Mutant, Study, Trial, restated
 from ratecheck.claims.trained_studies import UNTRAINED, scaled_field, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
+from ratecheck.errors import RefutedError, UndecidedError
+from ratecheck.gradients.check import check_gradient
 from ratecheck.instances.domains import Rule
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import oriented_cells
 from refschemes.fields import Array, Record
 from refschemes.solvers.networks import Loss, Workbench
-from refschemes.solvers.networks.linearisation import Linearisation
+from refschemes.solvers.networks.jacobian import blocks, rows_by_piece
 
 ERROR = "relative coefficient error"
-RECOVERED, FIRST_STEP = 0.05, 1e-4
+DISCREPANCY = "relative discrepancy"
+RECOVERED, EXACT_JACOBIAN = 0.05, 1e-6
 HALF_SOURCE = scaled_field("the source halved", "source", 0.5)
 
 
@@ -55,23 +58,29 @@ def measure(trial: Trial, n: int, kind: Callable[[int], Variant]) -> dict[str, f
     return {"h": 1 / n, ERROR: error, **validated(variant.loss(solution), 10 * problem.target / variant.stop)}
 
 
-def taylor_remainder(
-    trial: Trial, size: float, kind: Callable[[int], Variant], make_loss: Callable[..., Loss], factor: float = 1
+def jacobian_error(
+    trial: Trial, n: int, kind: Callable[[int], Variant], make_loss: Callable[..., Loss], factor: float = 1
 ) -> dict[str, float]:
-    trial.rng = trial.common_rng
-    problem = posed(trial, kind(6))
+    """A random combination of the residuals has the same combination of the Jacobian's rows as its gradient."""
+    problem = posed(trial, kind(n))
     bench = Workbench(problem.seed, problem.hidden)
     loss = make_loss(problem, bench)
-    theta = loss.theta + bench.tensor(0.02 * trial.rng.standard_normal(len(loss.theta)))
-    direction = bench.tensor(trial.rng.standard_normal(len(theta)))
-    loss.move_to(theta)
-    r, slope = loss.residuals(), factor * Linearisation(loss).times(direction)
+    theta = loss.theta.cpu().numpy() + 0.02 * trial.rng.standard_normal(len(loss.theta))
+    weights = bench.tensor(trial.rng.standard_normal(len(loss.residuals())))
 
-    def remainder(step: float) -> float:
-        loss.move_to(theta + step * direction)
-        return float((loss.residuals() - r - step * slope).norm())
+    def combination(parameters: Array) -> tuple[float, Array]:
+        loss.move_to(bench.tensor(parameters))
+        gradient = loss.theta.new_zeros(len(parameters))
+        for block in blocks(rows_by_piece(loss), loss.sizes):
+            gradient.index_add_(0, block.columns, weights[block.rows] @ block.entries)
+        return float(weights @ loss.residuals()), factor * gradient.cpu().numpy()
 
-    return {"step": size, "relative remainder": remainder(size) / remainder(FIRST_STEP)}
+    check = check_gradient(combination, theta, seed=trial.seed)
+    if check.verdict == "fail":
+        raise RefutedError(check.reason)
+    if check.verdict == "inconclusive" or check.discrepancy is None:
+        raise UndecidedError(check.reason)
+    return {DISCREPANCY: check.discrepancy}
 
 
 def claims(
@@ -82,10 +91,8 @@ def claims(
     study = trained_study(name, partial(measure, kind=kind), levels, instance, replicates=4, scheme=scheme)
 
     def taylor(factor: float) -> Study:
-        remainder = partial(taylor_remainder, kind=kind, make_loss=make_loss, factor=factor)
-        return Study(
-            f"{name}.taylor", remainder, [FIRST_STEP / 2**k for k in range(6)], f"{kind.instance}; h = 1/6", finest=1e-6
-        )
+        error = partial(jacobian_error, kind=kind, make_loss=make_loss, factor=factor)
+        return Study(f"{name}.taylor", error, [6], f"{kind.instance}; h = 1/6")
 
     return [
         BoundClaim(
@@ -106,17 +113,13 @@ def claims(
             order=order,
             mutants=[UNTRAINED, fault, restated("order 4", order=4)],
         ),
-        RateClaim(
+        BoundClaim(
             id=f"{name}.taylor_test",
-            statement="The reference's Jacobian is the derivative of its residuals: the Taylor remainder has order 2.",
+            statement="The reference's Jacobian is the derivative of its residuals, as their differences measure it.",
             covers=covers,
             study=taylor(1),
-            x="step",
-            error="relative remainder",
-            order=2,
-            sharp=True,
-            margin=0.1,
-            floor=0,
+            quantity=DISCREPANCY,
+            limit=EXACT_JACOBIAN,
             mutants=[restated("a Jacobian that is 1% too large", study=taylor(1.01))],
         ),
     ]
