@@ -137,6 +137,11 @@ def test_list_reads_the_baseline_only_while_it_is_current(cli, monkeypatch):
     assert cli("list").stdout == quick
 
 
+def test_a_pattern_with_wildcards_matches_parts_of_names_too(cli):
+    part, whole = (json.loads(cli("list", "--json", pattern).stdout) for pattern in ("1d.*_error", "*1d.*_error*"))
+    assert part == whole != []
+
+
 def test_list(cli):
     listed = json.loads(cli("list", "--json", "convergence.am1").stdout)
     assert listed == [{"id": "multistep.convergence.am1", "kind": "rate", "covers": ["survey/Theorem 4.3"]}]

@@ -122,7 +122,8 @@ def answers_file(entry: Entry) -> str:
 def totals(results: Results) -> str:
     entries, environment = results.claims, results.environment
     counts = Counter(entry.verdict for entry in entries)
-    text = f"{len(entries)} claims: " + ", ".join(f"{count} {name}" for name, count in counts.most_common())
+    text = "1 claim: " if len(entries) == 1 else f"{len(entries)} claims: "
+    text += ", ".join(f"{count} {name}" for name, count in counts.most_common())
     if mutants := sum(len(entry.mutants or []) for entry in entries):
         text += f"; {sum(len(entry.rejected) for entry in entries)} of {mutants} mutants rejected"
     for shown, count in Counter(_shown_by(entry)[1] for entry in entries if refutes(entry)).items():

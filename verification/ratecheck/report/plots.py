@@ -54,7 +54,7 @@ def plot_rate(entry: RateEntry, file: Path | BytesIO, kind: str) -> None:
 
 def label_log_axes(axes: Axes, x_name: str, y_name: str, title: str) -> None:
     for axis in (axes.xaxis, axes.yaxis):
-        decades = np.ptp(np.log10(axis.get_data_interval()))
+        decades = np.ptp(np.log10(np.maximum(axis.get_data_interval(), axis.get_minpos())))  # a bar may cross 0
         axis.set_major_locator(LogLocator(subs=(1,) if decades > 2 else (1, 2, 5), numticks=8))
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axis.set_minor_locator(NullLocator())

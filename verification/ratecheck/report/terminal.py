@@ -40,7 +40,10 @@ def progress(total: int) -> Iterator[Callable[[Entry, str | None], None]]:
             lines.append(f"{entry.verdict.upper()} {entry.id}: {_in_one_line(entry)}")
         with suppress(OSError):  # the work goes on when nobody is watching any more
             for line in map(cells.printable, lines):
-                console.out(line, highlight=False) if console.is_terminal else click.echo(line, err=True)
+                if console.is_terminal:
+                    console.out(line, highlight=False)  # above the bar
+                else:
+                    click.echo(line, err=True)
 
     bar.start()
     try:
