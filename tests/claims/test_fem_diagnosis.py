@@ -32,7 +32,7 @@ def by_lbfgs(steps, **changes):
             return point.value / problem.gamma, point.gradient() / problem.gamma
 
         start = np.full(len(problem.points), problem.start)
-        return {"coefficient": minimize(scaled, start, jac=True, options={"maxiter": steps}).x}
+        return {"coefficient": minimize(scaled, start, jac=True, method="L-BFGS-B", options={"maxiter": steps}).x}
 
     return solve
 

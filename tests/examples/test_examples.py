@@ -71,6 +71,13 @@ def test_quadratic_elements_pass(cli):
     assert cli("check", "tikhonov_continuous", "--python", "tikhonov_quadratic_ngsolve:solve").exit_code == 0
 
 
+@pytest.mark.outside_code
+def test_own_instance(cli, claims_in):
+    copy("own_instance.py")
+    assert cli("run", "--claims", "own_instance.py", "--jobs", 1).exit_code == 0
+    assert {claim["scheme"] for claim in claims_in().values()} == {"tikhonov", "hybrid_fem", "pinn_diffusion"}
+
+
 def test_the_solver_identifies_a_potential():
     assert runpy.run_path(str(EXAMPLES / "potential.py"))["error"] < 0.02  # the best constant has 0.12
 

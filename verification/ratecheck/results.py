@@ -65,6 +65,18 @@ class Measurements(Struct):
             raise ValueError("each quantity needs one value for each entry of `level`")
 
 
+class Comparison(Struct):
+    """A claim's place in a study of one instance by several schemes."""
+
+    name: str
+    scheme: str  # as the tables call it
+    summary: str  # of the instance, in sentences
+
+    def __post_init__(self) -> None:
+        if not ID.fullmatch(self.name):
+            raise ValueError(f"the name {self.name!r} is not a dotted name")
+
+
 class _Entry(Struct, kw_only=True, omit_defaults=True, tag_field="kind"):
     id: str
     covers: list[str]
@@ -82,6 +94,7 @@ class _Entry(Struct, kw_only=True, omit_defaults=True, tag_field="kind"):
     unchecked: list[str] = []
     solve_seconds: list[float] | None = None
     measurements: Measurements | None = None
+    comparison: Comparison | None = None
     mutants: list[MutantResult] | None = None
     baseline: Figures | None = None
     problem: str | None = None  # this and the next are files in the folder of results

@@ -90,6 +90,7 @@ class Trial:
         self.problem_id, self.solves = "", 0
         self.seconds = 0.0  # spent in the implementation
         self.shown: Shown | None = None
+        self.files: dict[str, bytes] = {}  # that `run` stores, by their path in the folder of results
 
     def show(self, name: str, points: ArrayLike, truth: ArrayLike, found: ArrayLike, cells: Any = None) -> None:
         """Offers the report a picture. It takes that of a study's last trial.

@@ -15,6 +15,8 @@ from ratecheck.instances.domains import Rule
 from ratecheck.instances.manufactured import Function
 from refschemes.fields import Array
 
+QUADRATIC = {1: skfem.ElementLineP2, 2: skfem.ElementTriP2, 3: skfem.ElementTetP2}  # by dimension
+
 
 @skfem.BilinearForm
 def diffusion(u: Any, v: Any, w: Any) -> Any:
@@ -29,7 +31,7 @@ class Space:
     """V_h, and X_h as its functions that vanish on the boundary. A function is its nodal values."""
 
     def __init__(self, mesh: skfem.Mesh, degree: int = 1, intorder: int = 5, quadrature: Any = None) -> None:
-        element = {1: mesh.elem, 2: skfem.ElementTriP2, 3: skfem.ElementTriP3}[degree]()
+        element = {1: mesh.elem, 2: QUADRATIC[mesh.dim()], 3: skfem.ElementTriP3}[degree]()
         self.mesh, self.intorder = mesh, intorder
         self.basis = skfem.Basis(mesh, element, intorder=intorder, quadrature=quadrature)
         self.boundary = np.unique(self.basis.get_dofs().all())

@@ -11,7 +11,8 @@ from typing import Any
 
 from tabulate import tabulate
 
-from ratecheck.report import cells, tables
+from ratecheck.report import cells, markdown, tables
+from ratecheck.report.comparisons import ComparisonTable
 from ratecheck.results import Entry, RateEntry, Results
 
 # A claim that is undecided has not passed, so a CI server must not show it green.
@@ -114,6 +115,19 @@ def latex(results: Results) -> str:
             body = _latex(headings, zip(*values, strict=True), "latex")
             parts.append(_named(f"study {table.name}", f"{{\\footnotesize\n{body}}}"))
     return "\n\n".join(parts) + "\n"
+
+
+def comparison_files(table: ComparisonTable) -> dict[str, str]:
+    """By their path in the folder."""
+    rows = [list(map(markdown.text, row)) for row in table.rows]
+    as_markdown = tabulate(rows, table.headings, tablefmt="github", disable_numparse=True)
+    as_latex = _latex(table.headings, table.rows, "latex")
+    stem = table.plot_file.removesuffix(".svg")
+    return {
+        f"{stem}.md": f"{markdown.text(table.summary)}\n\n{as_markdown}\n",
+        f"{stem}.csv": _csv(table.headings, table.numbers),
+        f"{stem}.tex": f"% {_line(table.summary)}\n{{\\scriptsize\\setlength{{\\tabcolsep}}{{3pt}}\n{as_latex}}}\n",
+    }
 
 
 def _side_by_side(columns: list[tables.Column]) -> list[list[tables.Column]]:

@@ -16,6 +16,7 @@ from ratecheck.results import Results, json_text, read_results
 
 RESULTS, RECORD, LOCK = "results.json", ".ratecheck-files", ".ratecheck-lock"
 REPORTS = ("junit.xml", "report.md", "report.html", "summary.csv", "levels.csv", "measurements.csv", "tables.tex")
+SUBFOLDERS = ("plots", "problems", "comparisons")
 LAST_GOOD = "last-good/results.json"
 EARLIER, KEPT_RUNS = "earlier", 20
 EARLIER_RUN = re.compile(r"(\d+)_\d+-\d+-\d+")  # a serial number and a date
@@ -45,7 +46,7 @@ class Folder:
     def require_room(self) -> None:
         """Refuses a folder in which a run would have to replace somebody else's file."""
         self.refuse_foreign(RESULTS, *REPORTS)
-        self.refuse_foreign(*(name for name in (EARLIER, "plots", "problems") if not (self.path / name).is_dir()))
+        self.refuse_foreign(*(name for name in (EARLIER, *SUBFOLDERS) if not (self.path / name).is_dir()))
 
     def refuse_foreign(self, *names: str) -> None:
         for name in names:
@@ -106,7 +107,7 @@ class Folder:
         for path in recorded[:-KEPT_RUNS]:
             for name in [*Folder(path)._unchanged_reports(), RESULTS, RECORD, LOCK]:
                 (path / name).unlink(missing_ok=True)
-            for folder in (path / "plots", path / "problems", path):
+            for folder in (*(path / name for name in SUBFOLDERS), path):
                 with suppress(OSError):  # it holds a file of the user's
                     folder.rmdir()
 
@@ -116,7 +117,7 @@ class Folder:
 
     def _unchanged_reports(self) -> list[str]:
         """Of the files that are there, whatever paths the record names."""
-        files = [file for part in ("plots", "problems") for file in (self.path / part).glob("*")]
+        files = [file for part in SUBFOLDERS for file in (self.path / part).glob("*")]
         names = [*REPORTS, *(file.relative_to(self.path).as_posix() for file in files)]
         return [name for name in names if self._is_unchanged(name)]
 
@@ -141,6 +142,9 @@ def _implied_by(results: Results) -> Iterator[str]:
     for entry in results.claims:
         yield from (f"plots/{entry.id}{ending}" for ending in (".svg", ".png", ".answers.png"))
         yield from (f"problems/{entry.id}{ending}" for ending in (".json", ".solution.json"))
+        if place := entry.comparison:
+            yield from (f"comparisons/{place.name}{ending}" for ending in (".md", ".csv", ".tex", ".svg"))
+            yield f"comparisons/{place.name}.{place.scheme}.vtu"
 
 
 def _record_text(written: Mapping[str, str]) -> bytes:

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ratecheck.report import cells, tables, theorems
 from ratecheck.report.causes import grouped_failures
+from ratecheck.report.comparisons import comparison_tables
 from ratecheck.report.formulas import formulas
 from ratecheck.report.papers import KINDS, papers
 from ratecheck.results import Results
@@ -47,6 +48,7 @@ def fill(template: str, results: Results, filters: Mapping[str, Callable[..., An
         unchecked=cells.unchecked(results),
         rows=cells.report_rows(entries),
         studies=studies,
+        comparisons=comparison_tables(entries),
         study_numbers={entry.id: number for number, study in enumerate(studies, 1) for entry in study.claims},
         theorems=found,
         status_counts=theorems.status_counts(found),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from io import BytesIO
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ratecheck.report.cells import printable
+from ratecheck.report.comparisons import ComparisonTable
 from ratecheck.report.formulas import fraction
 from ratecheck.report.tables import plotted_levels
 from ratecheck.results import RateEntry
@@ -50,6 +52,19 @@ def plot_rate(entry: RateEntry, file: Path | BytesIO, kind: str) -> None:
         label_log_axes(axes, entry.x_name, entry.error_name, f"{entry.id}: {entry.verdict}")
         axes.legend(loc="upper left" if levels.x[0] > levels.x[-1] else "upper right")
         figure.savefig(file, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
+
+
+def plot_comparison(table: ComparisonTable, file: BytesIO) -> None:
+    with rc_context(STYLE):
+        figure = Figure(figsize=(5.6, 3.6))
+        axes = figure.add_axes((0.15, 0.13, 0.82, 0.79), xscale="log", yscale="log")
+        for (scheme, study), marker in zip(table.schemes.items(), cycle("os^Dv")):
+            label = f" {scheme}"  # without the space, a name with a leading _ would be hidden
+            delta, error = study.means_of("delta"), study.means_of("coefficient error")
+            axes.plot(delta, error, marker=marker, label=printable(label))
+        label_log_axes(axes, "delta", "coefficient error", table.name)
+        axes.legend(loc="upper left")
+        figure.savefig(file, format="svg", metadata={"Date": None})
 
 
 def label_log_axes(axes: Axes, x_name: str, y_name: str, title: str) -> None:

@@ -4,9 +4,10 @@ import re
 from io import BytesIO
 
 from ratecheck.report import cells, exports, html, markdown
+from ratecheck.report.comparisons import comparison_tables
 from ratecheck.report.folder import Folder
 from ratecheck.report.picture import picture_of_answers, picture_of_truth
-from ratecheck.report.plots import plot_orders, plot_rate
+from ratecheck.report.plots import plot_comparison, plot_orders, plot_rate
 from ratecheck.report.tables import plottable
 from ratecheck.report.theorems import theorems
 from ratecheck.results import Entry, Results
@@ -21,8 +22,14 @@ def write_reports(results: Results, folder: Folder, evidence: dict[str, bytes]) 
         "measurements.csv": exports.measurements_csv(results.claims),
         "tables.tex": exports.latex(results),
     }
+    compared = comparison_tables(results.claims)
+    for table in compared:
+        tables |= exports.comparison_files(table)
     folder.write(_encoded(tables) | evidence)
     drawn = {name: content for entry in results.claims for name, content in figures(entry).items()}
+    for table in compared:
+        plot_comparison(table, file := BytesIO())
+        drawn[table.plot_file] = _compact(file)
     if rates := {theorem.key: rate for theorem in theorems(results) if (rate := theorem.tightest)}:
         plot_orders(rates, file := BytesIO())
         drawn[cells.ORDERS_FILE] = _compact(file)

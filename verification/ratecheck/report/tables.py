@@ -58,15 +58,24 @@ class StudyTable:
         """Headings and cells: the mean of each quantity on each level, and the local order of each rate."""
         columns = [("level", list(dict.fromkeys(self.measurements.level)))]
         rates = {(entry.error_name, entry.x_name): entry for entry in self.claims if isinstance(entry, RateEntry)}
-        means = {name: self._means(values) for name, values in self.measurements.quantities.items()}
+        means = {name: self.means_of(name) for name in self.measurements.quantities}
         for name, values in means.items():
             columns.append((name, _cells(values, ".4g")))
             for (error, x), entry in rates.items():
                 if error == name and x in means:
-                    columns.append((f"{ORDER} {x}", _cells(_local_orders(entry, means[x], values), ".2f")))
-        if len(seconds := self.claims[0].solve_seconds or []) == len(self.measurements.level):
-            columns.append(("seconds", _cells(self._means(seconds), ".3g")))
+                    orders = entry.direction * (entry.dim or 1) * np.array(local_orders(means[x], values))
+                    columns.append((f"{ORDER} {x}", _cells(orders.tolist(), ".2f")))
+        if np.isfinite(self.seconds).any():
+            columns.append(("seconds", _cells(self.seconds, ".3g")))
         return columns
+
+    @property
+    def seconds(self) -> list[float]:
+        seconds, trials = self.claims[0].solve_seconds or [], len(self.measurements.level)
+        return self._means(seconds if len(seconds) == trials else [None] * trials)
+
+    def means_of(self, name: str) -> list[float]:
+        return self._means(self.measurements.quantities.get(name, [None] * len(self.measurements.level)))
 
     @property
     def headings(self) -> list[str]:
@@ -95,9 +104,9 @@ def study_tables(entries: Sequence[Entry]) -> list[StudyTable]:
     return tables
 
 
-def _local_orders(entry: RateEntry, x: list[float], error: list[float]) -> list[float]:
+def local_orders(x: list[float], error: list[float]) -> list[float]:
     with np.errstate(all="ignore"):
-        return [np.nan, *(entry.direction * (entry.dim or 1) * np.diff(np.log(error)) / np.diff(np.log(x)))]
+        return [np.nan, *(np.diff(np.log(error)) / np.diff(np.log(x)))]
 
 
 def _cells(values: Sequence[float], style: str) -> list[str]:

@@ -13,6 +13,7 @@ from tabulate import tabulate
 
 from ratecheck.report import cells
 from ratecheck.report.causes import Failures, grouped_failures
+from ratecheck.report.comparisons import comparison_tables
 from ratecheck.results import Entry, Figures, Results
 
 MOST_NAMED = 6  # of the other claims that share a cause
@@ -59,6 +60,10 @@ def _in_one_line(entry: Entry) -> str:
 
 def print_results(results: Results, out: Path) -> None:
     _print_table(cells.summary_rows(results.claims))
+    for table in comparison_tables(results.claims):
+        click.echo(cells.printable(f"\n{table.name}: {table.summary}"))
+        _print_table([dict(zip(table.headings, row, strict=True)) for row in table.rows])
+        click.echo(f"The tables, the plot and the fields are in {(out / table.plot_file).parent}.")
     groups = grouped_failures(results.claims)
     for failures in groups:
         _print_failures(failures, out)

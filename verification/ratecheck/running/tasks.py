@@ -48,7 +48,9 @@ class ReferenceWork:
         claim, labs = load_claims(self.files)[job.claim], _labs(task, self)
         with threadpool_limits(1):  # the processes already fill the cores, and sums keep their order
             if job.mutant is None:
-                return with_evidence(*judge(claim, labs.reference))
+                entry, evidence = with_evidence(*judge(claim, labs.reference))
+                files = {name: content for trial in labs.reference.consulted for name, content in trial.files.items()}
+                return Judged(entry, evidence | files)
             mutant = next(mutant for mutant in claim.mutants if mutant.name == job.mutant)
             entry, _ = judge(*labs.seeded(claim, mutant))
             return Judged(entry, {})
