@@ -1,7 +1,10 @@
 """The status of a result follows the claims that cover it."""
 
+from pathlib import Path
+
 import pytest
 
+from ratecheck.catalogue import load_claims
 from ratecheck.report import cells
 from ratecheck.report.causes import grouped_failures
 from ratecheck.report.papers import Erratum, Statement, papers
@@ -52,6 +55,14 @@ def test_the_orders_are_those_of_the_proven_rate_with_least_to_spare():
     claims = [rate(theory=1 / 12, order=0.5), rate(theory=0.25, order=0.5), rate(role="observed", order=0.9)]
     assert Theorem("", Statement(0, "", ""), claims).orders == ("1/4", "0.5", "no")
     assert Theorem("", Statement(0, "", ""), [*claims, rate(order=1.01)]).orders == ("1", "1.01", "yes")
+
+
+def test_the_report_plots_the_orders_against_beta(cli):
+    assert cli("run", "stability.flat_state.1d.*.bound", "--out", "a", "--jobs", 1).exit_code == 0
+    assert "attained" in Path("a", cells.BETA_FILE).read_text()
+    assert cells.BETA_FILE in Path("a/report.md").read_text()
+    for key, statement in papers().results.items():
+        assert all(key in load_claims()[id_].covers for id_ in statement.by_beta.values())
 
 
 def test_results_come_in_the_papers_order_and_not_at_all_for_a_check():

@@ -21,6 +21,7 @@ SHOWS = {
     "slip of print": ("shows a slip of print", "show a slip of print"),
 }
 ORDERS_FILE = "plots/proven+observed.svg"  # no claim's id holds a plus sign
+BETA_FILE = "plots/proven+attained.svg"
 Row = dict[str, str]
 
 

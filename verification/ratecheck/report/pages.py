@@ -17,6 +17,10 @@ ORDERS = (
     "The orders are those of the claim that has least to spare. A proven order is attained if that claim is sharp, "
     "or its order exceeds the proven one by at most half its margin."
 )
+BETA = (
+    "The orders under the positivity condition PC(beta). The attained ones are those of the worst instances that we "
+    "know. Both fall as beta grows."
+)
 FILTERS: dict[str, Callable[..., Any]] = {
     "formulas": formulas,
     "levels": tables.level_rows,
@@ -61,6 +65,8 @@ def fill(template: str, results: Results, filters: Mapping[str, Callable[..., An
         is_about_the_papers=any(key in papers().results for entry in entries for key in entry.covers),
         orders_file=cells.ORDERS_FILE if any(theorem.tightest for theorem in found) else None,
         orders_note=ORDERS,
+        beta_file=cells.BETA_FILE if any(theorem.by_beta for theorem in found) else None,
+        beta_note=BETA,
         legend=cells.LEGEND,
         caveat=CAVEAT,
     )

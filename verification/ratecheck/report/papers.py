@@ -24,6 +24,7 @@ class Statement(Struct, forbid_unknown_fields=True):
     says: str
     formula: str  # LaTeX; a dagger marks the truth and a star a minimiser
     unchecked: str = ""  # the part of it that no claim checks, and why
+    by_beta: dict[int, str] = {}  # the ids of claims on its order under PC(beta), for a plot
 
 
 class Erratum(Struct, forbid_unknown_fields=True):
@@ -45,7 +46,7 @@ class Papers(Struct, forbid_unknown_fields=True):
 def papers() -> Papers:
     whole = Papers()
     for file in sorted((PACKAGE / "papers").rglob("*.toml")):
-        part = msgspec.convert(tomllib.loads(file.read_text(encoding="utf-8")), Papers)
+        part = msgspec.convert(tomllib.loads(file.read_text(encoding="utf-8")), Papers, str_keys=True)
         if repeated := part.results.keys() & whole.results.keys():
             raise ValueError(f"{file} states {min(repeated)!r} a second time")
         whole.results |= part.results

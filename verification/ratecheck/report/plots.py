@@ -104,3 +104,19 @@ def plot_orders(rates: Mapping[str, RateEntry], file: BytesIO) -> None:
         axes.set_axisbelow(True)
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False)
         figure.savefig(file, format="svg", metadata={"Date": None})
+
+
+def plot_beta(families: Mapping[str, Mapping[int, RateEntry]], file: BytesIO) -> None:
+    """A panel for each named result, with its proven and its attained order against beta."""
+    with rc_context(STYLE):
+        figure = Figure(figsize=(3 * len(families), 2.8), layout="constrained")
+        panels = figure.subplots(1, len(families), sharey=True, squeeze=False)[0]
+        for axes, (name, rates) in zip(panels, families.items(), strict=True):
+            betas = list(rates)
+            axes.plot(betas, [entry.order or 0 for entry in rates.values()], "o-", label="attained")
+            axes.plot(betas, [entry.theory for entry in rates.values()], "s--", color="0.3", label="proven")
+            axes.set(title=name, xlabel="beta", xticks=betas)
+            axes.grid(color="0.92")
+        panels[0].set(ylabel="order", ylim=(0, None))
+        panels[-1].legend()
+        figure.savefig(file, format="svg", metadata={"Date": None})

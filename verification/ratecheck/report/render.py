@@ -7,7 +7,7 @@ from ratecheck.report import cells, exports, html, markdown
 from ratecheck.report.comparisons import comparison_tables
 from ratecheck.report.folder import Folder
 from ratecheck.report.picture import picture_of_answers, picture_of_truth
-from ratecheck.report.plots import plot_comparison, plot_orders, plot_rate
+from ratecheck.report.plots import plot_beta, plot_comparison, plot_orders, plot_rate
 from ratecheck.report.tables import plottable
 from ratecheck.report.theorems import theorems
 from ratecheck.results import Entry, Results
@@ -33,6 +33,9 @@ def write_reports(results: Results, folder: Folder, evidence: dict[str, bytes]) 
     if rates := {theorem.key: rate for theorem in theorems(results) if (rate := theorem.tightest)}:
         plot_orders(rates, file := BytesIO())
         drawn[cells.ORDERS_FILE] = _compact(file)
+    if families := {theorem.key: theorem.by_beta for theorem in theorems(results) if theorem.by_beta}:
+        plot_beta(families, file := BytesIO())
+        drawn[cells.BETA_FILE] = _compact(file)
     folder.write(_encoded({"report.md": markdown.page(results), "report.html": html.page(results, drawn)}) | drawn)
 
 

@@ -61,6 +61,13 @@ class Theorem:
         return min(rates, key=lambda claim: (claim.order or 0) / claim.theory, default=None)
 
     @property
+    def by_beta(self) -> dict[int, RateEntry]:
+        """The rates that show how its order depends on beta, if this run has several."""
+        rates = {claim.id: claim for claim in self.claims if isinstance(claim, RateEntry) and claim.order is not None}
+        found = {beta: rates[id_] for beta, id_ in self.statement.by_beta.items() if id_ in rates}
+        return found if len(found) > 1 else {}
+
+    @property
     def orders(self) -> tuple[str, str, str]:
         """The proven order, the worst observed one, and whether the proven one is attained."""
         if (claim := self.tightest) is None or claim.order is None:
