@@ -1,4 +1,4 @@
-"""Theorems 2.2 and 2.3, Lemma 2.1 and Remark 2.5: perturbations of a = 1 on the unit disc."""
+"""Theorems 2.2 and 2.3, Lemma 2.1, and Remarks 2.5 and 3.2: perturbations of a = 1 on the unit disc."""
 
 from functools import partial
 
@@ -17,10 +17,10 @@ ADMISSIBLE = Premise("1/4 <= a <= 2", lambda table: table["largest |a - 1|"].max
 LIPSCHITZ = Premise("|grad a| <= 2, which bounds a in H1 too", lambda table: table["largest |grad a|"].max() <= 2)
 
 
-def perturb(trial: Trial, k: int, neumann: bool, bounded: bool) -> dict[str, float]:
+def perturb(trial: Trial, k: int, neumann: bool, smoothness: int) -> dict[str, float]:
     """w = u(a) - u solves -div(a grad w) = div((a - 1) grad u). The mesh has six cells to a wave."""
     space, state = Space(disc(k), degree=2), Function(x, (x, y))
-    b = Function((1 - x**2 - y**2) ** 2 * cos(k * y) / (k if bounded else 2), (x, y))
+    b = Function((1 - x**2 - y**2) ** 2 * cos(k * y) / (k**smoothness if smoothness else 2), (x, y))
     points = space.quadrature_points
     w = space.solve(space.stiffness(1 + b(points)), -space.gradient_load(state, b(points)), neumann)
     return {
@@ -35,12 +35,15 @@ def perturb(trial: Trial, k: int, neumann: bool, bounded: bool) -> dict[str, flo
     }
 
 
-def laminate(name: str, neumann: bool, bounded: bool = True) -> Study:
+def laminate(name: str, neumann: bool, smoothness: int = 1) -> Study:
+    """The coefficients are bounded in H^smoothness."""
     instance = (
         f"a' = 1 and u' = x on the disc, with its {'flux' if neumann else 'boundary values'}; "
-        f"a = 1 + (1 - r^2)^2 cos(k y) / {'k' if bounded else 2}"
+        f"a = 1 + (1 - r^2)^2 cos(k y) / {['2', 'k', 'k^2'][smoothness]}"
     )
-    return Study(f"stability.{name}", partial(perturb, neumann=neumann, bounded=bounded), [8, 16, 32, 64], instance)
+    return Study(
+        f"stability.{name}", partial(perturb, neumann=neumann, smoothness=smoothness), [8, 16, 32, 64], instance
+    )
 
 
 def perturb_by_spokes(trial: Trial, k: int, bounded: bool) -> dict[str, float]:
@@ -96,13 +99,32 @@ def interior_claims(m: int) -> list[RateClaim]:
     ]
 
 
+def smoothness_claim(r: int, study: Study) -> RateClaim:
+    return RateClaim(
+        id=f"stability.non_vanishing_gradient.smoothness{r}",
+        statement=f"For a bounded in H^{r}, its L2 error has order {r}/{r + 2} in the state's L2 error, and no more.",
+        covers=["survey/Remark 3.2"],
+        role="as_printed",
+        study=study,
+        x=STATE,
+        error=ERROR,
+        order=r / (r + 2),
+        sharp=True,
+        premises=[ADMISSIBLE, NON_VANISHING_GRADIENT],
+        mutants=[restated("the order for one derivative more", order=(r + 1) / (r + 3))],
+    )
+
+
+WITH_FLUX = laminate("neumann", neumann=True)
 CLAIMS = [
+    smoothness_claim(1, WITH_FLUX),
+    smoothness_claim(2, laminate("smoother", neumann=True, smoothness=2)),
     RateClaim(
         id="stability.non_vanishing_gradient.exponent",
         statement="Under (2.6) the coefficient's L2 error has order 1/2 in the error of grad u, and no more.",
         covers=["survey/Theorem 2.2"],
         role="as_printed",
-        study=laminate("neumann", neumann=True),
+        study=WITH_FLUX,
         x=GRADIENT,
         error=ERROR,
         order=1 / 2,
@@ -126,7 +148,7 @@ CLAIMS = [
         ],
         mutants=[
             restated("the exponent 1/2", order=1 / 2),
-            restated("no bound on grad a", study=laminate("unbounded", False, bounded=False), premises=[]),
+            restated("no bound on grad a", study=laminate("unbounded", False, smoothness=0), premises=[]),
         ],
     ),
     *interior_claims(2),
