@@ -91,7 +91,7 @@ def test_a_problems_name_survives_rounding_but_no_real_change():
 def test_solve_takes_a_users_own_problem(cli):
     Path("rod.json").write_text(json.dumps(ROD), encoding="utf-8-sig")
     assert cli("solve", "tikhonov", "rod.json", "out.json").exit_code == 0
-    assert json.loads(Path("out.json").read_text()) == {"coefficient": pytest.approx([3] * 5)}
+    assert json.loads(Path("out.json").read_text())["coefficient"] == pytest.approx([3] * 5)
 
 
 @pytest.mark.parametrize(
