@@ -68,15 +68,26 @@ def _from_single_errors(levels: Levels) -> Estimate:
     if _is_smooth(slopes):
         return _from_drift(levels)
     first, line = straight_run(levels)
-    ragged_end = np.ptp(slopes[-4:]) > abs(line.slope) / 4
-    term = slower_term(levels) if ragged_end else None
-    if term and term.convincing and term.order < line.slope:
-        doubt = abs(slopes[term.first] - term.order) / 4
-        return Estimate(term.order, term.order - doubt, term.order + doubt, term.first, "a slower term taking over")
+    estimate = _from_a_slower_term(levels, line.slope)
+    if estimate:
+        return estimate
     estimate = _stretch(_from_line(first, line, "regression"), _ways_off_the_line(slopes))
-    if slopes[-1] == slopes.max():  # they may go on rising
-        return replace(estimate, headroom=max(estimate.headroom, 2 * slopes[-1] - slopes[-2] - estimate.high))
+    if slopes[-1] == slopes.max():  # it may be the true one, and three slopes cannot show that the rise is scatter
+        reach = slopes[-1] + (slopes[-1] - slopes[-2] if len(slopes) == 3 else 0)
+        return replace(estimate, headroom=max(estimate.headroom, reach - estimate.high))
     return replace(estimate, headroom=0) if slopes[-1] == slopes.min() else estimate
+
+
+def _from_a_slower_term(levels: Levels, overall_slope: float) -> Estimate | None:
+    """Where a ragged end is two terms that cancel: their fit is close, or the slopes soar and then collapse."""
+    slopes, peak = levels.slopes, levels.slopes.argmax()
+    ragged_end = np.ptp(slopes[-4:]) > abs(overall_slope) / 4
+    term = slower_term(levels) if ragged_end else None
+    collapsed = peak > 1 and _rises_ever_faster(slopes[: peak + 1]) and slopes[-1] < slopes[0] / 2
+    if not (term and (term.convincing or collapsed) and term.order < overall_slope):
+        return None
+    doubt = abs(slopes[term.first] - term.order) / 4
+    return Estimate(term.order, term.order - doubt, term.order + doubt, term.first, "a slower term taking over")
 
 
 def _from_single_draws(levels: Levels) -> Estimate:
@@ -136,7 +147,7 @@ def _from_drift(levels: Levels) -> Estimate:
         low = last - max(doubt, min(to_come, last))
     else:  # the faster a rise dies out, the less it looks like scatter, and the less it can fall back
         low = last - doubt * (min(1, 2 * steps[-1] / steps[0]) ** 2 if len(levels) > 4 and steps[0] else 1)
-    high = last + max(doubt, 1.5 * to_come if rising else 0)
+    high = last + max(doubt, 1.5 * min(to_come, speed[-1] * horizon) if rising else 0)
 
     headroom = 0
     if rising:
