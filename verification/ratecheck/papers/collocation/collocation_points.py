@@ -1,5 +1,7 @@
 """Index sets and nodes, against their definitions."""
 
+from functools import partial
+
 import numpy as np
 from hypothesis import strategies
 from scipy.spatial import KDTree
@@ -26,14 +28,29 @@ def found_grid(trial: Trial, problem: PointsProblem) -> tuple[list[Degrees], Arr
 
 
 def index_defect(trial: Trial, dimension: int, count: int, eta: int) -> float:
+    return sigma_ratio(trial, random_rho(trial, dimension), count, eta)
+
+
+def index_defect_in_any_order(trial: Trial, dimension: int, count: int, eta: int) -> float:
+    return sigma_ratio(trial, trial.rng.permutation(random_rho(trial, dimension) - 0.5), count, eta)
+
+
+def sigma_ratio(trial: Trial, rho: Array, count: int, eta: int) -> float:
     """A downward closed set is one of least sigma if no neighbour outside has a smaller sigma than one inside."""
-    rho = random_rho(trial, dimension)
+    dimension = len(rho)
     indices = set(found_grid(trial, PointsProblem(rho, eta, count))[0])
     below = {moved(s, j, -1) for s in indices for j in range(dimension) if s[j]}
     if len(indices) < count or not below <= indices:
         raise RefutedError(f"`indices` repeats a row or is not downward closed, at {trial.label}.")
     above = {moved(s, j, 1) for s in indices for j in range(dimension)} - indices
-    return max(sigma(s, rho, eta) for s in indices) / min(sigma(s, rho, eta) for s in above)
+    weight = partial(sigma, rho=rho, eta=eta)
+    inside, outside = max(indices, key=weight), min(above, key=weight)
+    trial.remark(f"It takes the index {in_words(inside)}, but leaves out {in_words(outside)}.")
+    return weight(inside) / weight(outside)
+
+
+def in_words(s: Degrees) -> str:
+    return "with " + ", ".join(f"s[{j}] = {k}" for j, k in enumerate(s) if k) if any(s) else "0"
 
 
 def point_defect(trial: Trial, dimension: int, count: int, eta: int) -> float:
@@ -43,7 +60,10 @@ def point_defect(trial: Trial, dimension: int, count: int, eta: int) -> float:
         raise RefutedError(
             f"`points` has {len(points)} rows, but these indices have {len(expected)}, at {trial.label}."
         )
-    return float(KDTree(points).query(expected)[0].max())
+    distances = KDTree(points).query(expected)[0]
+    missed = ", ".join(f"y[{j}] = {y:.6g}" for j, y in enumerate(expected[distances.argmax()]) if y) or "y = 0"
+    trial.remark(f"The point that it misses by most is the one with {missed}.")
+    return float(distances.max())
 
 
 def gauss_defect(trial: Trial, level: int) -> float:
@@ -102,6 +122,17 @@ CLAIMS = [
         limit=1 + 1e-9,
         examples=LARGER,
         mutants=WRONG_WEIGHTS,
+    ),
+    on_small_sets(
+        id="collocation.index_sets.any_order",
+        statement="The set is one of least sigma also where rho is not sorted, or is below 1.",
+        covers=INDEX_SETS,
+        scheme="collocation_points",
+        quantity="largest sigma inside over the least outside",
+        measure=index_defect_in_any_order,
+        limit=1 + 1e-9,
+        examples=[{"dimension": 5, "count": 30, "eta": 3}, {"dimension": 12, "count": 40, "eta": 16}],
+        mutants=[altered_problem("rho taken to be sorted", lambda problem: {"rho": np.sort(problem.rho)})],
     ),
     BoundClaim(
         id=SIZES.name,

@@ -8,13 +8,16 @@ from ratecheck.claims import PropertyClaim
 Measured = dict[str, float]
 
 
+def quantity_of(aspect: str) -> str:
+    return {"values": "relative error", "zeros": "value where it must be 0"}.get(aspect, f"{aspect} over its bound")
+
+
 def lemma(name: str, measure: Callable[..., Measured], aspect: str, limit: float, **fields: Any) -> PropertyClaim:
-    quantity = {"values": "relative error", "zeros": "value where it must be 0"}.get(aspect, f"{aspect} over its bound")
     return PropertyClaim(
         id=f"collocation.relu.{name.replace('-', '_').replace(' ', '_')}.{aspect}",
         covers=[f"collocation/{name}"],
         role="reconstructed",
-        quantity=quantity,
+        quantity=quantity_of(aspect),
         measure=lambda trial, **case: measure(trial, **case)[aspect],
         limit=limit,
         draws=25,

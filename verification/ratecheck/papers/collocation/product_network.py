@@ -7,7 +7,7 @@ from hypothesis import strategies
 
 from ratecheck.claims import PropertyClaim, Trial, altered_problem, altered_solution, edited
 from ratecheck.instances.networks import depth, evaluate, size
-from ratecheck.papers.collocation.lemmas import Measured, lemma
+from ratecheck.papers.collocation.lemmas import Measured, lemma, quantity_of
 from refschemes.fields import Array
 from refschemes.relu import ProductProblem
 
@@ -30,9 +30,14 @@ def product(trial: Trial, kinds: list[int], bits: float) -> Measured:
     zeros, column = x.copy(), trial.rng.integers(d, size=len(x))
     zeros[np.arange(len(x)), column] = cut[column] * trial.rng.choice([-1e12, -2, 2, 2.1, 1e3], len(x))
     b = np.log2(d / tolerance)
+    errors = np.abs(evaluate(network, x) - expected[:, None]).max(axis=1)
+    not_zero = np.abs(evaluate(network, zeros)).max(axis=1)
+    worst, least_exact = x[errors.argmax()].round(4).tolist(), zeros[not_zero.argmax()].round(4).tolist()
+    trial.remark(f"The error is largest at x = {worst}.", about=quantity_of("accuracy"))
+    trial.remark(f"It is furthest from 0 at x = {least_exact}.", about=quantity_of("zeros"))
     return {
-        "accuracy": np.abs(evaluate(network, x) - expected[:, None]).max() / tolerance,
-        "zeros": np.abs(evaluate(network, zeros)).max(),
+        "accuracy": errors.max() / tolerance,
+        "zeros": not_zero.max(),
         "size": size(network) / (d * (6 * b + 40)),
         "depth": depth(network) / (np.ceil(np.log2(d)) * (b + 6) + 3),
     }

@@ -39,8 +39,33 @@ def measure(trial: Trial, n: int, exact: DiffusionSolution) -> dict[str, float]:
         "error": np.abs(a - exact.a(grid)).max(),
         "root mean square error": np.sqrt(np.mean((a - exact.a(grid)) ** 2)),
         "(3.20)": np.maximum(np.hypot(*gradient), exact.u.laplacian(grid)).min(),
-        "residual": np.abs(np.where(entering, a - problem.inflow, transport(u, a, 1 / n) + problem.source)).max(),
+        "residual": residual(trial, problem, a),
     }
+
+
+def residual(trial: Trial, problem: RichterProblem, a: Array) -> float:
+    is_given = problem.inflow > 0
+    sizes = np.abs(np.where(is_given, a - problem.inflow, transport(problem.state, a, problem.step) + problem.source))
+    node = np.unravel_index(sizes.argmax(), sizes.shape)
+    rule = "a = inflow" if is_given[node] else "the difference equation"
+    trial.remark(f"The residual is largest at node {list(map(int, node))}, where {rule} must hold.", about="residual")
+    return float(sizes.max())
+
+
+def on_any_grid(trial: Trial, shape: tuple[int, int]) -> dict[str, float]:
+    """The flow spreads in all directions from near the middle, and some nodes inside have any given value."""
+    step = trial.rng.uniform(0.05, 0.2)
+    middle = trial.rng.uniform(0.4, 0.6, 2) * shape
+    s, t = step * (np.mgrid[: shape[0] + 2, : shape[1] + 2] - middle[:, None, None])
+    inflow = np.where(trial.rng.random(shape) < 0.1, trial.rng.uniform(0.5, 3, shape), 0)
+    problem = RichterProblem(s**2 + 2 * t**2 + s**3 / 20, -trial.rng.uniform(5, 10, shape), inflow, step)
+    return {"residual": residual(trial, problem, trial.solve(problem).coefficient)}
+
+
+def without_inner_inflow(problem: RichterProblem) -> dict[str, Array]:
+    inflow = problem.inflow.copy()
+    inflow[1:-1, 1:-1] = 0
+    return {"inflow": inflow}
 
 
 def transport(u: Array, a: Array, h: float) -> Array:
@@ -88,4 +113,25 @@ def claims_for(name: str, exact: DiffusionSolution) -> Iterator[Claim]:
     )
 
 
-CLAIMS = [*claims_for("cross_flow", CROSS_FLOW), *claims_for("critical_point", SPRING)]
+ANY_GRID = Study(
+    "fem.richter.any_grid",
+    on_any_grid,
+    [(9, 14), (17, 11)],
+    "oblong grids, with a random source, step and inflow nodes",
+    scheme="richter",
+)
+
+CLAIMS = [
+    *claims_for("cross_flow", CROSS_FLOW),
+    *claims_for("critical_point", SPRING),
+    BoundClaim(
+        id=f"{ANY_GRID.name}.solves_the_system",
+        statement="The coefficient satisfies the difference equations, and takes its given values inside the grid too.",
+        covers=COVERS,
+        role="reconstructed",
+        study=ANY_GRID,
+        quantity="residual",
+        limit=1e-7,
+        mutants=[altered_problem("inflow only on the boundary", without_inner_inflow), FORWARD],
+    ),
+]

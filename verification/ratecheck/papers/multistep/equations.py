@@ -12,6 +12,7 @@ from ratecheck.instances.multistep_problems import FAMILIES, linear_system, meth
 from ratecheck.papers.multistep import mutants as bugs
 
 COVERS = ["survey/Theorem 4.3"]
+RESIDUAL_LIMIT = 1e-8
 ANY_FAMILY = strategies.sampled_from(list(FAMILIES))
 
 
@@ -20,7 +21,11 @@ def residual(trial: Trial, family: str, steps: int, spare: int, d: int) -> float
     states = trial.rng.standard_normal((steps + method(family, steps).order + 1 + spare, d))
     problem = posed(states, trial.rng.uniform(0.01, 1), family, steps)
     f, (A, B) = trial.solve(problem).dynamics, linear_system(problem)
-    return float(np.max(np.abs(A @ f - B @ states) / (np.abs(A) @ np.abs(f) + np.abs(B) @ np.abs(states))))
+    sizes = np.max(np.abs(A @ f - B @ states) / (np.abs(A) @ np.abs(f) + np.abs(B) @ np.abs(states)), axis=1)
+    if (wrong := np.flatnonzero(sizes > RESIDUAL_LIMIT)).size:
+        part = "the start-up (4.15)" if wrong[0] < steps - problem.explicit else "the recurrence (4.13)"
+        trial.remark(f"The first wrong value is f[{wrong[0]}], which comes from {part}.")
+    return float(sizes.max())
 
 
 def order_defect(trial: Trial, family: str, steps: int, beyond: int = 0) -> float:
@@ -75,7 +80,7 @@ CLAIMS = [
         instance="random states in up to 4 dimensions; all three families with up to 8 steps",
         quantity="relative residual",
         measure=residual,
-        limit=1e-8,
+        limit=RESIDUAL_LIMIT,
         given={
             "family": ANY_FAMILY,
             "steps": strategies.integers(1, 8),

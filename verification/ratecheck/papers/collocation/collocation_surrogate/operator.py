@@ -26,7 +26,10 @@ def exactness_defect(trial: Trial, **case: int) -> float:
     coefficients = trial.rng.standard_normal((len(indices), 2))
     values, expected = (definition.hermite_basis(indices, y) @ coefficients for y in (points, queries))
     found = trial.solve(SurrogateProblem(indices, points, values, queries))
-    return float(max(np.abs(found.coefficients - coefficients).max(), np.abs(found.predictions - expected).max()))
+    errors = np.abs(found.coefficients - coefficients).max(axis=1)
+    worst = indices[errors.argmax()].tolist()
+    trial.remark(f"The largest error of a coefficient is {errors.max():.3g}, at s = {worst}.")
+    return float(max(errors.max(), np.abs(found.predictions - expected).max()))
 
 
 def operator_defect(trial: Trial, **case: int) -> float:
