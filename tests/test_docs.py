@@ -48,7 +48,12 @@ def test_pytest_example(tmp_path):
 
 @pytest.mark.parametrize(
     "code",
-    [code for page in PAGES[1:] if page.name != "check.md" for code in blocks(page.name, "python")],
+    [
+        code
+        for page in PAGES[1:]
+        if page.name not in ("check.md", "tutorial.md")
+        for code in blocks(page.name, "python")
+    ],
     ids=lambda code: code[-40:],
 )
 def test_python_examples(code, tmp_path):
@@ -71,3 +76,18 @@ def test_fields_are_documented_from_their_declarations(scheme):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_tutorial_works_as_written(tmp_path):
+    """Each `text` block is part of what the command before it prints."""
+    solver, output = tmp_path / "my_solver.py", ""
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S):
+        if language == "python":
+            solver.write_text(block)
+        elif language == "diff":
+            old, new = (line[1:] + "\n" for line in block.splitlines())
+            solver.write_text(solver.read_text().replace(old, new))
+        elif language == "sh":
+            output = run(tmp_path, "bash", "-c", f"{block.strip()} || true")
+        else:
+            assert " ".join(block.split()) in " ".join(output.split())

@@ -24,7 +24,7 @@ ACTIVE = Premise("the box is active", lambda table: table["share on a bound"].mi
 
 
 @dataclass(frozen=True, kw_only=True)
-class LimitClaim(RateClaim):
+class ConvergenceClaim(RateClaim):
     """The order alone misjudges three cases, which the distance and the extrapolated limit decide.
 
     A fast method may show no order at all. A slow one may show order 1 on its way to a slightly wrong limit, or
@@ -62,13 +62,13 @@ def measure(trial: Trial, n: int, limit: Limit) -> dict[str, float]:
     return {"h": 1 / n, DISTANCE: limit.distance(a), "share on a bound": on_a_bound.mean()}
 
 
-def claim(name: str, inversion: SmoothInversion, mutants: list[Mutant], premises: list[Premise]) -> LimitClaim:
+def claim(name: str, inversion: SmoothInversion, mutants: list[Mutant], premises: list[Premise]) -> ConvergenceClaim:
     limit, id_ = Limit(inversion), f"fem.tikhonov_continuous.{inversion.dim}d.limit.{name}"
     instance = (
         f"f = {inversion.source.expression} and z = {inversion.data.expression}, "
         f"with gamma = {inversion.gamma:g} and the box [{inversion.lower:g}, {inversion.upper:g}]"
     )
-    return LimitClaim(
+    return ConvergenceClaim(
         id=id_,
         statement="At a fixed gamma, the answers converge to the continuous minimiser with order 1 or more.",
         covers=["survey/Theorem 3.4"],
