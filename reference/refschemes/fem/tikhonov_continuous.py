@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import RegularGridInterpolator
 from skfem import Basis
 
 from refschemes.fem.identification import check_box, minimiser
@@ -50,6 +49,8 @@ class ContinuousProblem(Record):
 
     def multilinear(self, values: Array) -> Any:
         """The function with these values at the points. It takes one point per row."""
+        from scipy.interpolate import RegularGridInterpolator  # slow to import
+
         side, d = np.linspace(0, 1, 2 * self.resolution + 1), self.points.shape[1]
         return RegularGridInterpolator([side] * d, values.reshape([len(side)] * d))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.sparse.linalg import spsolve
@@ -12,7 +12,7 @@ from ratecheck.instances.elements import Space
 from ratecheck.instances.equation_error import EquationError
 from ratecheck.instances.manufactured import DiffusionSolution, x, y, z
 from ratecheck.instances.meshes import oriented_cells
-from ratecheck.instances.output_least_squares import Inversion
+from ratecheck.instances.output_least_squares import Inversion, MeanFreeInversion
 from refschemes.fem import FalkProblem, KohnLoweProblem, TikhonovProblem, WangZouProblem
 from refschemes.fields import Array
 
@@ -30,6 +30,7 @@ INSULATED = DiffusionSolution(WAVE_1D, cos(pi * x) + cos(2 * pi * x) / 10, dim=1
 
 Box = tuple[float, float]
 WIDE, TIGHT = (0.5, 5.0), (1.8, 2.2)
+NoiseKind = Literal["white", "worst"]
 Objective = Inversion | EquationError
 Noise = Callable[[Objective, DiffusionSolution], Array]  # its direction, for the noise-free problem
 
@@ -38,21 +39,20 @@ def white_noise(rng: np.random.Generator) -> Noise:
     return lambda clean, _: rng.standard_normal(len(clean.problem.data))
 
 
+def noise_of(kind: NoiseKind, rng: np.random.Generator) -> Noise:
+    return {"white": white_noise(rng), "worst": worst_noise}[kind]
+
+
 def worst_noise(clean: Objective, exact: DiffusionSolution) -> Array:
     return clean.at(exact.a(clean.coefficients.nodes)).worst_noise()
 
 
 def with_noise(clean: Inversion, exact: DiffusionSolution, delta: float, noise: Noise) -> Inversion:
     space, projection = clean.states, clean.problem.data
-    distance, direction = state_error(space, exact, projection, clean.neumann), noise(clean, exact)
+    u = clean.as_a_state(exact.u(space.quadrature_points))
+    distance, direction = space.norm(u - np.asarray(space.basis.interpolate(projection))), noise(clean, exact)
     data = projection + _remainder(delta, distance) * direction / space.nodal_norm(direction)
     return replace(clean, problem=replace(clean.problem, data=data))
-
-
-def state_error(space: Space, exact: DiffusionSolution, values: Array, neumann: bool) -> float:
-    u = exact.u(space.quadrature_points)
-    mean = space.integral(u) / space.integral(np.ones_like(u)) if neumann else 0
-    return space.norm(space.error(exact.u, values) - mean)
 
 
 def _remainder(delta: float, distance: float) -> float:
@@ -73,7 +73,7 @@ def wang_zou_problem(space: Space, exact: DiffusionSolution, gamma: float, box: 
     fields, flux = _flux_fields(space, exact)
     data = space.project(exact.u)
     problem = WangZouProblem(*fields, data - space.mean(data), gamma, *box, 2)
-    return Inversion(problem, space, space, space.mass @ problem.source + space.rim_load(flux), gamma, neumann=True)
+    return MeanFreeInversion(problem, space, space, space.mass @ problem.source + space.rim_load(flux), gamma)
 
 
 def falk_problem(mesh: Any, exact: DiffusionSolution, degree: int, box: Box = WIDE) -> Inversion:
@@ -82,7 +82,7 @@ def falk_problem(mesh: Any, exact: DiffusionSolution, degree: int, box: Box = WI
     load, data = states.load(exact.f) + states.rim_load(flux), states.project(exact.u)
     nodes = coefficients.nodes.T, states.nodes.T
     problem = FalkProblem(mesh.p.T, oriented_cells(mesh), degree, *nodes, load, data - states.mean(data), *box, 2)
-    return Inversion(problem, states, coefficients, load, gamma=0, neumann=True)
+    return MeanFreeInversion(problem, states, coefficients, load, gamma=0)
 
 
 def kohn_lowe_problem(space: Space, exact: DiffusionSolution, gamma: float, box: Box = WIDE) -> EquationError:

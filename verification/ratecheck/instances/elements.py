@@ -58,10 +58,12 @@ class Space:
     def stiffness(self, a: Array) -> Any:
         return diffusion.assemble(self.basis, a=a)
 
-    def solve(self, stiffness: Any, load: Array, neumann: bool = False) -> Array:
-        """With u = 0 on the boundary or, if `neumann`, with mean 0 and tested by functions of mean 0."""
-        if not neumann:
-            return skfem.solve(*skfem.condense(stiffness, load, D=self.boundary))
+    def solve(self, stiffness: Any, load: Array) -> Array:
+        """With u = 0 on the boundary."""
+        return skfem.solve(*skfem.condense(stiffness, load, D=self.boundary))
+
+    def solve_with_mean_zero(self, stiffness: Any, load: Array) -> Array:
+        """For a given flux. The test functions have mean 0 too."""
         volumes = self.mass @ self.basis.ones()
         u = skfem.solve(*skfem.condense(stiffness, load - volumes * load.sum() / volumes.sum(), D=np.array([0])))
         return u - self.mean(u)

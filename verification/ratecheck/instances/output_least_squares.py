@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -71,18 +70,37 @@ class Certifiable(ABC):
 
 @dataclass(frozen=True)
 class Inversion:
-    """A problem with `data`, `lower` and `upper`, and the forward model that goes with it."""
+    """A problem with `data`, `lower` and `upper`, and its forward model, with u = 0 on the boundary."""
 
     problem: Any
     states: Space
     coefficients: Space
     load: Array
     gamma: float
-    neumann: bool = False
     norm: Any = None  # the misfit's matrix, if it is not the mass matrix
 
     def at(self, a: Array) -> "Evaluation":
         return Evaluation(self, a)
+
+    def solve(self, stiffness: Any, load: Array) -> Array:
+        return self.states.solve(stiffness, load)
+
+    def as_a_state(self, samples: Array) -> Array:
+        """A solution of the equation, at the quadrature points, normalised as the states are."""
+        return samples
+
+
+class MeanFreeInversion(Inversion):
+    """The flux is given in place of the boundary values, and a state has mean 0."""
+
+    def at(self, a: Array) -> "MeanFreeEvaluation":
+        return MeanFreeEvaluation(self, a)
+
+    def solve(self, stiffness: Any, load: Array) -> Array:
+        return self.states.solve_with_mean_zero(stiffness, load)
+
+    def as_a_state(self, samples: Array) -> Array:
+        return samples - self.states.integral(samples) / self.states.basis.dx.sum()
 
 
 class Evaluation(Certifiable):
@@ -90,7 +108,7 @@ class Evaluation(Certifiable):
         self.inversion, self.problem, self.a = inversion, inversion.problem, a
         self.space, self.coefficients = inversion.states, inversion.coefficients
         self.stiffness = self.space.stiffness(self.coefficients.basis.interpolate(a))
-        self.u = self.space.solve(self.stiffness, inversion.load, inversion.neumann)
+        self.u = inversion.solve(self.stiffness, inversion.load)
         self.gamma, self.residual = inversion.gamma, self.u - self.problem.data
         self.norm = self.space.mass if inversion.norm is None else inversion.norm
         self.value = float(self.residual @ self.norm @ self.residual) / 2 + self.penalty()
@@ -99,17 +117,18 @@ class Evaluation(Certifiable):
         return coupling.assemble(self.coefficients.basis, self.space.basis, u=self.space.basis.interpolate(self.u))
 
     def gradient(self) -> Array:
-        adjoint = self.space.solve(self.stiffness, self.norm @ self.residual, self.inversion.neumann)
+        adjoint = self.inversion.solve(self.stiffness, self.norm @ self.residual)
         return self.penalty_gradient() - self.coupling().T @ adjoint
 
     def inverse_hessian(self, load: Array) -> Array:
-        return self.linearisation(np.zeros_like(self.u), load)[1]
+        return self.linearisation()(np.zeros_like(self.u), load)[1]
 
-    @cached_property
     def linearisation(self) -> Response:
         """(change of data, load on a) -> the Gauss-Newton changes of (u, a)."""
-        space, neumann = self.space, self.inversion.neumann
-        free = np.arange(1, len(self.u)) if neumann else space.interior
+        return self._response(free=self.space.interior)
+
+    def _response(self, free: Any) -> Response:
+        space = self.space
         K, M = (matrix[free][:, free] for matrix in (self.stiffness, space.mass))
         C, R = self.coupling()[free], self.inversion.gamma * self.coefficients.laplace
         factors = splu(block_array([[K, None, C], [M, K, None], [None, C.T, R]], format="csc"))
@@ -120,8 +139,21 @@ class Evaluation(Certifiable):
             state_change[free] = solved[: len(free)]
             return state_change, solved[2 * len(free) :]
 
-        if not neumann:
-            return solve
+        return solve
+
+    def worst_noise(self) -> Array:
+        """Of the scheme linearised here, in L2."""
+        respond, M = self.linearisation(), self.space.mass
+        return most_amplified(
+            lambda noise: respond(noise, 0 * self.a)[1],
+            lambda load: M @ respond(0 * self.u, load)[0],
+            norms=(M, self.coefficients.mass),
+        )
+
+
+class MeanFreeEvaluation(Evaluation):
+    def linearisation(self) -> Response:
+        space, solve = self.space, self._response(free=np.arange(1, len(self.u)))
         shifted_u, shifted_a = solve(np.ones_like(self.u), np.zeros_like(self.a))
 
         def with_mean_zero(data_change: Array, load: Array) -> tuple[Array, Array]:
@@ -131,12 +163,3 @@ class Evaluation(Certifiable):
             return u + mean * (shifted_u - 1), a + mean * shifted_a
 
         return with_mean_zero
-
-    def worst_noise(self) -> Array:
-        """Of the scheme linearised here, in L2."""
-        respond, M = self.linearisation, self.space.mass
-        return most_amplified(
-            lambda noise: respond(noise, 0 * self.a)[1],
-            lambda load: M @ respond(0 * self.u, load)[0],
-            norms=(M, self.coefficients.mass),
-        )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -25,32 +26,42 @@ from ratecheck.instances.output_least_squares import Inversion, coupling
 from ratecheck.papers.fem import mutants as bugs
 from ratecheck.papers.fem.optimality import minimiser_claim, solved
 from ratecheck.papers.fem.premises import NON_VANISHING_GRADIENT
+from refschemes.fields import Array
 
 COVERS = ["survey/Theorem 3.1"]
+TINY = 1e-100  # in place of a change of exactly 0
 LOAD_OFF = altered_problem("load 1% too large", lambda problem: {"load": 1.01 * problem.load})
 
 
-def measure(trial: Trial, n: int, exact: DiffusionSolution, degree: int, noisy: bool) -> dict[str, float]:
+def from_exact_data(trial: Trial, n: int, exact: DiffusionSolution, degree: int) -> dict[str, float]:
     clean = falk_problem(uniform_mesh(2, n), exact, degree)
-    space, a = clean.coefficients, solved(trial, clean)
+    return errors(trial, n, exact, clean.coefficients, solved(trial, clean))
+
+
+def under_the_worst_noise(trial: Trial, n: int, exact: DiffusionSolution, degree: int) -> dict[str, float]:
+    clean, delta = falk_problem(uniform_mesh(2, n), exact, degree), 0.05 / n ** (degree + 2)
+    space, noisy = clean.coefficients, with_noise(clean, exact, delta, worst_noise)
+    unmoved, moved = solved(trial, clean), solved(trial, noisy)
+    noise = clean.states.nodal_norm(noisy.problem.data - clean.problem.data)
+    change = max(space.nodal_norm(moved - unmoved), TINY)
+    return errors(trial, n, exact, space, moved) | {"delta": delta, "1 / amplification": noise / change}
+
+
+def errors(trial: Trial, n: int, exact: DiffusionSolution, space: Space, a: Array) -> dict[str, float]:
     trial.show("coefficient", space.nodes, exact.a(space.nodes), a)
-    values = {"h": 1 / n, "least du/dx": exact.u.gradient(space.quadrature_points)[0].min()}
-    if not noisy:
-        return values | {"coefficient error": space.norm(space.error(exact.a, a))}
-    delta = 0.05 / n ** (degree + 2)
-    objective = with_noise(clean, exact, delta, worst_noise)
-    moved, noise = solved(trial, objective), objective.problem.data - clean.problem.data
-    return values | {
-        "delta": delta,
-        "coefficient error": space.norm(space.error(exact.a, moved)),
-        "1 / amplification": clean.states.nodal_norm(noise) / max(space.nodal_norm(moved - a), 1e-100),
+    return {
+        "h": 1 / n,
+        "least du/dx": exact.u.gradient(space.quadrature_points)[0].min(),
+        "coefficient error": space.norm(space.error(exact.a, a)),
     }
 
 
-def study(name: str, exact: DiffusionSolution, degree: int, levels: list[int], noisy: bool = False) -> Study:
-    data = "the worst noise, with delta = 0.05 h^(r+2)" if noisy else "exact data"
-    measured = partial(measure, exact=exact, degree=degree, noisy=noisy)
-    return Study(f"fem.falk.r{degree}.{name}", measured, levels, f"{exact} on the unit square; {data}", scheme="falk")
+DATA = {from_exact_data: "exact data", under_the_worst_noise: "the worst noise, with delta = 0.05 h^(r+2)"}
+
+
+def study(name: str, measure: Any, exact: DiffusionSolution, degree: int, levels: list[int]) -> Study:
+    measured, instance = partial(measure, exact=exact, degree=degree), f"{exact} on the unit square; {DATA[measure]}"
+    return Study(f"fem.falk.r{degree}.{name}", measured, levels, instance, scheme="falk")
 
 
 def pose(trial: Trial, n: int, degree: int, box: Box) -> Inversion:
@@ -62,7 +73,8 @@ rate = partial(RateClaim, role="corrected", covers=COVERS, premises=[NON_VANISHI
 
 
 def claims_for(degree: int, levels: list[int]) -> Iterator[Claim]:
-    exact, noisy = study("exact_data", OBLIQUE, degree, levels), study("worst_noise", ALIGNED, degree, levels, True)
+    exact = study("exact_data", from_exact_data, OBLIQUE, degree, levels)
+    noisy = study("worst_noise", under_the_worst_noise, ALIGNED, degree, levels)
     yield rate(
         id=f"{exact.name}.coefficient_error",
         statement=f"With exact data the L2 error of the coefficient is O(h^{degree}).",
@@ -97,9 +109,7 @@ def claims_for(degree: int, levels: list[int]) -> Iterator[Claim]:
     ]:
         instance = f"{OBLIQUE}; irregular meshes; white noise of norm 0.1 h^(r+1); box {list(box)}"
         posed = partial(pose, degree=degree, box=box)
-        claim = minimiser_claim(
-            "falk", f"r{degree}.minimiser.{name}", COVERS, posed, [4, 7], instance, mutants, active=box == TIGHT
-        )
+        claim = minimiser_claim("falk", f"r{degree}.minimiser.{name}", COVERS, posed, [4, 7], instance, mutants, box)
         yield replace(claim, role="corrected")  # for the swapped degrees
 
 
@@ -126,7 +136,7 @@ CLAIMS = [
     rate(
         id="fem.falk.r2.aligned.sharp_coefficient_error",
         statement="Where grad u runs along the mesh's lines, exact data give the order r = 2 and no more.",
-        study=study("aligned", ALIGNED, 2, [12, 16, 24, 32]),
+        study=study("aligned", from_exact_data, ALIGNED, 2, [12, 16, 24, 32]),
         error="coefficient error",
         order=2,
         sharp=True,

@@ -12,10 +12,11 @@ from ratecheck.instances.diffusion_problems import (
     TIGHT,
     WIDE,
     Box,
+    NoiseKind,
     kohn_lowe_problem,
+    noise_of,
     white_noise,
     with_h1_noise,
-    worst_noise,
 )
 from ratecheck.instances.elements import Space
 from ratecheck.instances.equation_error import EquationError
@@ -32,24 +33,28 @@ CONSTANT_GAMMA = altered_problem("gamma not scaled with h", lambda problem: {"ga
 Parameters = Callable[[float], tuple[float, float]]  # h -> (delta, gamma)
 
 
-def measure(trial: Trial, n: int, exact: DiffusionSolution, parameters: Parameters, worst: bool) -> dict[str, float]:
+def measure(
+    trial: Trial, n: int, exact: DiffusionSolution, parameters: Parameters, noise: NoiseKind
+) -> dict[str, float]:
     space, (delta, gamma) = Space(uniform_mesh(2, n)), parameters(1 / n)
     clean = kohn_lowe_problem(space, exact, gamma)
-    objective = with_h1_noise(clean, exact, delta, worst_noise if worst else white_noise(trial.rng))
+    objective = with_h1_noise(clean, exact, delta, noise_of(noise, trial.rng))
     a, size = solved(trial, objective), 1 / n + delta + gamma**0.5
     trial.show("coefficient", space.nodes, exact.a(space.nodes), a)
     error = space.norm(space.error(exact.a, a))
     values = {SIZE: size, "coefficient error": error}
     values["least du/dx"] = exact.u.gradient(space.quadrature_points)[0].min()
-    if worst:
+    if noise == "worst":
         change = space.nodal_norm(a - solved(trial, clean))  # at most twice the bound, if that holds
         return values | {"change by the noise": change, "bound over change": size**0.5 / max(change, 1e-100)}
     return values | compare_with_minimiser(trial, objective, a)
 
 
-def study(name: str, exact: DiffusionSolution, parameters: Parameters, words: str, worst: bool, **ladder: Any) -> Study:
-    instance = f"{exact} on the unit square; {'worst' if worst else 'white'} noise, measured in H1; {words}"
-    measured = partial(measure, exact=exact, parameters=parameters, worst=worst)
+def study(
+    name: str, exact: DiffusionSolution, parameters: Parameters, words: str, noise: NoiseKind, **ladder: Any
+) -> Study:
+    instance = f"{exact} on the unit square; {noise} noise, measured in H1; {words}"
+    measured = partial(measure, exact=exact, parameters=parameters, noise=noise)
     return Study(f"fem.kohn_lowe.{name}", measured, instance=instance, scheme="kohn_lowe", **ladder)
 
 
@@ -60,9 +65,7 @@ def optimality_claim(name: str, box: Box) -> Claim:
 
     instance = f"{OBLIQUE}; irregular meshes; white noise; delta = h, gamma = 0.1 h^2; box {list(box)}"
     mutants = bugs.BOX_BUGS if box == TIGHT else [bugs.LARGER_GAMMA, bugs.AVERAGED_FLUX, bugs.UNWEIGHTED_RIM]
-    return minimiser_claim(
-        "kohn_lowe", f"minimiser.{name}", COVERS, pose, [6, 13], instance, mutants, active=box == TIGHT
-    )
+    return minimiser_claim("kohn_lowe", f"minimiser.{name}", COVERS, pose, [6, 13], instance, mutants, box)
 
 
 WHITE = study(
@@ -70,7 +73,7 @@ WHITE = study(
     OBLIQUE,
     lambda h: (h / 2, h**2 / 100),
     "delta = h/2, gamma = h^2/100",
-    worst=False,
+    noise="white",
     levels=[8, 12, 16, 24, 32, 48, 64, 128],
     short=6,
     replicates=lambda n: 3 if n <= 32 else 1,
@@ -80,7 +83,7 @@ WORST = study(
     ALIGNED,
     lambda h: (h / 2, h**2),
     "delta = h/2, gamma = h^2",
-    worst=True,
+    noise="worst",
     levels=[16, 32, 64, 128],
 )
 SMALL_GAMMA = study(
@@ -88,7 +91,7 @@ SMALL_GAMMA = study(
     ALIGNED,
     lambda h: (h**0.5 / 4, h**4),
     "delta = h^(1/2)/4, gamma = h^4",
-    worst=True,
+    noise="worst",
     levels=[32, 40, 50, 64, 96, 128],
     short=4,
 )

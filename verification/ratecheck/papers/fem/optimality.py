@@ -8,7 +8,7 @@ import numpy as np
 
 from ratecheck.claims import BoundClaim, Mutant, Premise, Study, Trial
 from ratecheck.errors import ImplementationError, RefutedError, UndecidedError
-from ratecheck.instances.diffusion_problems import Objective
+from ratecheck.instances.diffusion_problems import TIGHT, Box, Objective
 from ratecheck.instances.output_least_squares import feasible
 from ratecheck.papers.fem.diagnosis import OUTSIDE_THE_BOX, diagnose, suggest_another_check
 from ratecheck.schemes import find_scheme
@@ -65,9 +65,9 @@ def minimiser_claim(
     levels: Sequence[int],
     instance: str,
     mutants: Sequence[Mutant],
-    active: bool,
+    box: Box,
 ) -> BoundClaim:
-    """If `active`, it is a premise that the minimiser touches the box."""
+    """In the tight box, it is a premise that the minimiser touches a bound."""
 
     def measure(trial: Trial, n: int) -> dict[str, float]:
         objective = pose(trial, n)
@@ -75,4 +75,4 @@ def minimiser_claim(
 
     id_ = f"fem.{scheme}.{name}"
     study = Study(id_, measure, levels, f"{instance}; n = {list(levels)}", short=2, scheme=scheme, finest=levels[-1])
-    return gap_claim(id=id_, covers=covers, study=study, premises=[ACTIVE] if active else [], mutants=mutants)
+    return gap_claim(id=id_, covers=covers, study=study, premises=[ACTIVE] if box == TIGHT else [], mutants=mutants)

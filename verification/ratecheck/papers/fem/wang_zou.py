@@ -1,6 +1,7 @@
 """Theorem 3.2. Its hypothesis (3.14) is vacuous with zero flux, so it is checked on two repairs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,10 +14,10 @@ from ratecheck.instances.diffusion_problems import (
     TIGHT,
     WIDE,
     Box,
+    NoiseKind,
+    noise_of,
     wang_zou_problem,
-    white_noise,
     with_noise,
-    worst_noise,
 )
 from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import DiffusionSolution
@@ -35,13 +36,15 @@ WITH_FLUX = [
 WITHOUT_FLUX = [Premise("a |grad u|^2 + f u >= 1", lambda table: table["least weight"].min() >= 1)]
 
 
-def pose(trial: Trial, n: int, exact: DiffusionSolution, mesh: Any, worst: bool = False, box: Box = WIDE) -> Inversion:
+def pose(
+    trial: Trial, n: int, exact: DiffusionSolution, mesh: Any, noise: NoiseKind = "white", box: Box = WIDE
+) -> Inversion:
     clean = wang_zou_problem(Space(mesh), exact, 0.01 / n**4, box)
-    return with_noise(clean, exact, 1 / n**2, worst_noise if worst else white_noise(trial.rng))
+    return with_noise(clean, exact, 1 / n**2, noise_of(noise, trial.rng))
 
 
-def measure(trial: Trial, n: int, exact: DiffusionSolution, worst: bool) -> dict[str, float]:
-    objective = pose(trial, n, exact, uniform_mesh(exact.dim, n), worst)
+def measure(trial: Trial, n: int, exact: DiffusionSolution, noise: NoiseKind) -> dict[str, float]:
+    objective = pose(trial, n, exact, uniform_mesh(exact.dim, n), noise)
     space, a = objective.states, solved(trial, objective)
     trial.show("coefficient", space.nodes, exact.a(space.nodes), a)
     points, error = space.quadrature_points, space.error(exact.a, a)
@@ -57,30 +60,63 @@ def measure(trial: Trial, n: int, exact: DiffusionSolution, worst: bool) -> dict
     }
 
 
-def rate_claims(name: str, exact: DiffusionSolution, levels: list[int], short: int, worst: bool) -> Iterator[Claim]:
-    insulated, noise = exact is INSULATED, "worst" if worst else "white"
+@dataclass(frozen=True)
+class Repair:
+    """A hypothesis in place of (3.14), with an instance that meets it."""
+
+    name: str
+    statement: str
+    premises: list[Premise]
+    error: str
+    exact: DiffusionSolution
+    levels: list[int]
+    short: int
+    draws: Callable[[int], int]  # of white noise, by level
+
+
+ZERO_FLUX = Repair(
+    "1d.zero_flux",
+    "With zero flux, and a |grad u|^2 + f u >= c in place of (3.14), the L2 error is O(delta^(1/4)).",
+    WITHOUT_FLUX,
+    "coefficient error",
+    INSULATED,
+    levels=[2**k for k in range(5, 11)],
+    short=4,
+    draws=lambda _: 5,
+)
+GIVEN_FLUX = Repair(
+    "2d.flux",
+    "With a flux that keeps grad u from vanishing, the error weighted by grad u is O(delta^(1/4)).",
+    WITH_FLUX,
+    "error weighted by grad u",
+    OBLIQUE,
+    levels=[8, 12, 16, 24, 32, 48, 64],
+    short=6,
+    draws=lambda n: 3 if n <= 32 else 1,
+)
+
+
+def rate_claims(repair: Repair, noise: NoiseKind) -> Iterator[Claim]:
     study = Study(
-        f"fem.wang_zou.{name}.{noise}_noise",
-        partial(measure, exact=exact, worst=worst),
-        levels,
-        f"{exact} on (0, 1)^{exact.dim}; {noise} noise; {PARAMETERS}",
-        replicates=1 if worst else 5 if insulated else lambda n: 3 if n <= 32 else 1,
-        short=short,
+        f"fem.wang_zou.{repair.name}.{noise}_noise",
+        partial(measure, exact=repair.exact, noise=noise),
+        repair.levels,
+        f"{repair.exact} on (0, 1)^{repair.exact.dim}; {noise} noise; {PARAMETERS}",
+        replicates=repair.draws if noise == "white" else 1,
+        short=repair.short,
         scheme="wang_zou",
     )
     yield RateClaim(
         id=f"{study.name}.coefficient_error",
-        statement="With zero flux, and a |grad u|^2 + f u >= c in place of (3.14), the L2 error is O(delta^(1/4))."
-        if insulated
-        else "With a flux that keeps grad u from vanishing, the error weighted by grad u is O(delta^(1/4)).",
+        statement=repair.statement,
         covers=COVERS,
         role="corrected",
         study=study,
         x="delta",
-        error="coefficient error" if insulated else "error weighted by grad u",
+        error=repair.error,
         order=1 / 4,
         floor=0,
-        premises=WITHOUT_FLUX if insulated else WITH_FLUX,
+        premises=repair.premises,
         mutants=[bugs.ADJOINT_SIGN],
     )
     mutants = [bugs.LINEAR_GAMMA, bugs.LARGER_GAMMA, bugs.EARLY_STOP]
@@ -96,7 +132,7 @@ def optimality_claim(name: str, exact: DiffusionSolution, levels: list[int], box
         levels,
         f"{exact}; irregular meshes; white noise; {PARAMETERS}; box {list(box)}",
         bugs.BOX_BUGS if box == TIGHT else [bugs.AVERAGED_FLUX, bugs.LUMPED_MISFIT, bugs.EQUAL_CELLS],
-        active=box == TIGHT,
+        box,
     )
 
 
@@ -127,15 +163,10 @@ CLAIMS = [
         sharp=True,
         mutants=[restated("the same search with a flux", study=least_c0(OBLIQUE))],
     ),
-    *(
-        claim
-        for worst in (False, True)
-        for ladder in [
-            ("1d.zero_flux", INSULATED, [2**k for k in range(5, 11)], 4),
-            ("2d.flux", OBLIQUE, [8, 12, 16, 24, 32, 48, 64], 6),
-        ]
-        for claim in rate_claims(*ladder, worst)
-    ),
+    *rate_claims(ZERO_FLUX, "white"),
+    *rate_claims(GIVEN_FLUX, "white"),
+    *rate_claims(ZERO_FLUX, "worst"),
+    *rate_claims(GIVEN_FLUX, "worst"),
     optimality_claim("irregular_mesh", OBLIQUE, [6, 13], WIDE),
     optimality_claim("active_box", OBLIQUE, [8, 16], TIGHT),
 ]

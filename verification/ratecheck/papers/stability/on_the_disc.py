@@ -1,6 +1,7 @@
 """Theorems 2.2 and 2.3, Lemma 2.1, and Remarks 2.5 and 3.2: perturbations of a = 1 on the unit disc."""
 
 from functools import partial
+from typing import Literal
 
 import numpy as np
 import skfem
@@ -15,14 +16,16 @@ from ratecheck.papers.fem.premises import NON_VANISHING_GRADIENT
 ERROR, GRADIENT, STATE = "|a - a'| in L2", "|grad(u - u')| in L2", "|u - u'| in L2"
 ADMISSIBLE = Premise("1/4 <= a <= 2", lambda table: table["largest |a - 1|"].max() <= 3 / 4)
 LIPSCHITZ = Premise("|grad a| <= 2, which bounds a in H1 too", lambda table: table["largest |grad a|"].max() <= 2)
+Given = Literal["flux", "boundary values"]
+SOLVES = {"flux": Space.solve_with_mean_zero, "boundary values": Space.solve}
 
 
-def perturb(trial: Trial, k: int, neumann: bool, smoothness: int) -> dict[str, float]:
+def perturb(trial: Trial, k: int, given: Given, smoothness: int) -> dict[str, float]:
     """w = u(a) - u solves -div(a grad w) = div((a - 1) grad u). The mesh has six cells to a wave."""
     space, state = Space(disc(k), degree=2), Function(x, (x, y))
     b = Function((1 - x**2 - y**2) ** 2 * cos(k * y) / (k**smoothness if smoothness else 2), (x, y))
     points = space.quadrature_points
-    w = space.solve(space.stiffness(1 + b(points)), -space.gradient_load(state, b(points)), neumann)
+    w = SOLVES[given](space, space.stiffness(1 + b(points)), -space.gradient_load(state, b(points)))
     return {
         ERROR: space.norm(b(points)),
         "weighted L1 error": space.norm(b(points) * np.sum(state.gradient(points) ** 2, axis=0), p=1),
@@ -35,15 +38,13 @@ def perturb(trial: Trial, k: int, neumann: bool, smoothness: int) -> dict[str, f
     }
 
 
-def laminate(name: str, neumann: bool, smoothness: int = 1) -> Study:
+def laminate(name: str, given: Given, smoothness: int = 1) -> Study:
     """The coefficients are bounded in H^smoothness."""
     instance = (
-        f"a' = 1 and u' = x on the disc, with its {'flux' if neumann else 'boundary values'}; "
+        f"a' = 1 and u' = x on the disc, with its {given}; "
         f"a = 1 + (1 - r^2)^2 cos(k y) / {['2', 'k', 'k^2'][smoothness]}"
     )
-    return Study(
-        f"stability.{name}", partial(perturb, neumann=neumann, smoothness=smoothness), [8, 16, 32, 64], instance
-    )
+    return Study(f"stability.{name}", partial(perturb, given=given, smoothness=smoothness), [8, 16, 32, 64], instance)
 
 
 def perturb_by_spokes(trial: Trial, k: int, bounded: bool) -> dict[str, float]:
@@ -115,10 +116,10 @@ def smoothness_claim(r: int, study: Study) -> RateClaim:
     )
 
 
-WITH_FLUX = laminate("neumann", neumann=True)
+WITH_FLUX = laminate("neumann", "flux")
 CLAIMS = [
     smoothness_claim(1, WITH_FLUX),
-    smoothness_claim(2, laminate("smoother", neumann=True, smoothness=2)),
+    smoothness_claim(2, laminate("smoother", "flux", smoothness=2)),
     RateClaim(
         id="stability.non_vanishing_gradient.exponent",
         statement="Under (2.6) the coefficient's L2 error has order 1/2 in the error of grad u, and no more.",
@@ -137,7 +138,7 @@ CLAIMS = [
         statement="The L1 error weighted by |grad u|^2 has order at least 1/4 in the state's L2 error.",
         covers=["survey/Lemma 2.1"],
         role="as_printed",
-        study=laminate("dirichlet", neumann=False),
+        study=laminate("dirichlet", "boundary values"),
         x=STATE,
         error="weighted L1 error",
         order=1 / 4,
@@ -148,7 +149,7 @@ CLAIMS = [
         ],
         mutants=[
             restated("the exponent 1/2", order=1 / 2),
-            restated("no bound on grad a", study=laminate("unbounded", False, smoothness=0), premises=[]),
+            restated("no bound on grad a", study=laminate("unbounded", "boundary values", smoothness=0), premises=[]),
         ],
     ),
     *interior_claims(2),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 from hypothesis import strategies
 
@@ -21,30 +22,29 @@ from ratecheck.instances.output_least_squares import Inversion
 from ratecheck.papers.fem import mutants as bugs
 from ratecheck.papers.fem.optimality import GAP, GAP_LIMIT, STATEMENT, compare_with_minimiser, minimiser_claim, solved
 
+MeshKind = Literal["uniform", "irregular"]
 COVERS = ["survey/Lemma 3.2", "survey/Theorem 3.4"]
 
 
-def pose(trial: Trial, n: int, dim: int, irregular: bool, box: Box, gamma: float | None = None) -> Inversion:
-    space, delta = Space(irregular_mesh(dim, n, trial.rng) if irregular else uniform_mesh(dim, n)), 4 / n**2
+def pose(trial: Trial, n: int, dim: int, mesh: MeshKind, box: Box, gamma: float | None = None) -> Inversion:
+    space = Space(irregular_mesh(dim, n, trial.rng) if mesh == "irregular" else uniform_mesh(dim, n))
+    delta = 4 / n**2
     clean = tikhonov_problem(space, SOLUTIONS[dim], gamma or 0.01 * delta**2, box)
     return with_noise(clean, SOLUTIONS[dim], delta, white_noise(trial.rng))
 
 
 def claim(
-    name: str, dim: int, levels: list[int], mutants: Sequence[Mutant], irregular: bool = False, box: Box = WIDE
+    name: str, dim: int, levels: list[int], mutants: Sequence[Mutant], mesh: MeshKind = "uniform", box: Box = WIDE
 ) -> BoundClaim:
     instance = (
-        f"{SOLUTIONS[dim]}; {'irregular' if irregular else 'uniform'} meshes; white noise; "
-        f"h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box {list(box)}"
+        f"{SOLUTIONS[dim]}; {mesh} meshes; white noise; h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box {list(box)}"
     )
-    posed = partial(pose, dim=dim, irregular=irregular, box=box)
-    return minimiser_claim(
-        "tikhonov", f"{dim}d.minimiser.{name}", COVERS, posed, levels, instance, mutants, active=box == TIGHT
-    )
+    posed = partial(pose, dim=dim, mesh=mesh, box=box)
+    return minimiser_claim("tikhonov", f"{dim}d.minimiser.{name}", COVERS, posed, levels, instance, mutants, box)
 
 
 def gap_with_any_weight(trial: Trial, dim: int, n: int, log_gamma: int, tight: bool) -> float:
-    objective = pose(trial, n, dim, True, TIGHT if tight else WIDE, 10.0**log_gamma)
+    objective = pose(trial, n, dim, "irregular", TIGHT if tight else WIDE, 10.0**log_gamma)
     return compare_with_minimiser(trial, objective, solved(trial, objective))[GAP]
 
 
@@ -72,11 +72,11 @@ def any_weight_claim(dim: int, most_cells: int) -> PropertyClaim:
 
 CLAIMS = [
     claim("uniform_mesh", 1, [16, 64, 256, 1024], bugs.GROSS + bugs.SUBTLE),
-    claim("active_box", 1, [16, 64, 256], bugs.BOX_BUGS, irregular=True, box=TIGHT),
+    claim("active_box", 1, [16, 64, 256], bugs.BOX_BUGS, mesh="irregular", box=TIGHT),
     any_weight_claim(1, most_cells=40),
     claim("uniform_mesh", 2, [8, 16, 32, 48], bugs.GROSS + bugs.SUBTLE),
-    claim("irregular_mesh", 2, [9, 17, 33], [bugs.EQUAL_CELLS, *bugs.SUBTLE], irregular=True),
+    claim("irregular_mesh", 2, [9, 17, 33], [bugs.EQUAL_CELLS, *bugs.SUBTLE], mesh="irregular"),
     claim("active_box", 2, [12, 20, 32], bugs.BOX_BUGS, box=TIGHT),
     any_weight_claim(2, most_cells=10),
-    claim("irregular_mesh", 3, [4, 6, 8], [bugs.EQUAL_CELLS, *bugs.SUBTLE], irregular=True),
+    claim("irregular_mesh", 3, [4, 6, 8], [bugs.EQUAL_CELLS, *bugs.SUBTLE], mesh="irregular"),
 ]

@@ -11,10 +11,10 @@ from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial
 from ratecheck.instances.diffusion_problems import (
     ON_THE_DISC,
     SOLUTIONS,
+    NoiseKind,
+    noise_of,
     tikhonov_problem,
-    white_noise,
     with_noise,
-    worst_noise,
 )
 from ratecheck.instances.elements import Space
 from ratecheck.instances.manufactured import DiffusionSolution
@@ -28,11 +28,11 @@ PARAMETERS = "h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box [0.5, 5]"
 
 
 def measure(
-    trial: Trial, n: int, exact: DiffusionSolution, mesh: Callable[[int], Any], worst: bool = False
+    trial: Trial, n: int, exact: DiffusionSolution, mesh: Callable[[int], Any], noise: NoiseKind = "white"
 ) -> dict[str, float]:
     space, delta = Space(mesh(n)), 4 / n**2
     clean = tikhonov_problem(space, exact, 0.01 * delta**2)
-    objective = with_noise(clean, exact, delta, worst_noise if worst else white_noise(trial.rng))
+    objective = with_noise(clean, exact, delta, noise_of(noise, trial.rng))
     found, interpolant = objective.at(solved(trial, objective)), objective.at(exact.a(space.nodes))
     error, points = space.error(exact.a, found.a), space.quadrature_points
     weight = exact.weight(points)
@@ -160,7 +160,7 @@ CUBE = white(
 )
 WORST = Study(
     "fem.tikhonov.1d.worst_noise",
-    partial(measure, exact=SOLUTIONS[1], mesh=LINE, worst=True),
+    partial(measure, exact=SOLUTIONS[1], mesh=LINE, noise="worst"),
     levels=[32, 45, 64, 90, 128, 181, 256, 512, 1024, 2048],
     short=7,
     scheme="tikhonov",
