@@ -27,6 +27,9 @@ LARGEST_SIZE = 5_000_000
 class NetworkProblem(Record):
     """Build a ReLU network phi of at most `size` non-zeros, so that sum_i u(points[i]) phi_i(y) is as close to u as
     the sparse operator of `collocation_points` on `count` indices. Outside a cube, phi must be exactly 0.
+
+    The non-zeros are weights and biases. Exact zeros depend on the order of summation: a neuron adds what it reads by
+    increasing number, in float64, and its bias last. Single precision does not suffice for the weights.
     """
 
     rho: Array = real("as in `collocation_points`", "J")

@@ -21,7 +21,8 @@ class PointsProblem(Record):
 
     sigma_s^2 is the product over j of the sum over l <= min(s_j, eta) of binom(s_j, l) rho_j^(2l). Degree k has the
     k+1 roots of the Hermite polynomial H_(k+1), for the weight exp(-y^2/2). The points are those of the tensor grids
-    whose coefficient c_s, the sum of (-1)^|e| over e in {0, 1}^J with s+e in the set, is not 0.
+    whose coefficient c_s, the sum of (-1)^|e| over e in {0, 1}^J with s+e in the set, is not 0. The points
+    must be right to 1e-9, so they need double precision.
     """
 
     rho: Array = real("a positive weight per variable; a larger one matters less", "J")

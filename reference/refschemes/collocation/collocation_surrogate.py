@@ -23,7 +23,8 @@ SAME_POINT = 1e-9
 class SurrogateProblem(Record):
     """Apply the sparse operator, the sum of c_s I_s, where I_s interpolates on the tensor grid of s.
 
-    The result is a polynomial in the span of the H_s, which are orthonormal for the standard Gaussian.
+    The result is a polynomial in the span of the H_s, which are orthonormal for the standard Gaussian. On values
+    of size 1 it must be right to 1e-9, so it needs double precision.
     """
 
     indices: Indices = integer("a downward closed set, one s per row", "L", "D")

@@ -20,6 +20,9 @@ class ProductProblem(Record):
     Factor j is x_j itself on [-1, 1], or a cut-off of x_j on the whole line: phi_0 and phi_1 are 1 and x on [-1, 1], 0
     outside [-2, 2], and linear in between. With b = log2(d / tolerance), the size must be at most d (6 b + 40) and the
     depth at most ceil(log2 d) (b + 6) + 3.
+
+    The size counts the non-zero weights and biases, and the depth counts the layers after the inputs. Exact zeros
+    depend on the order of summation: a neuron adds what it reads by increasing number, in float64, and its bias last.
     """
 
     kinds: Indices = integer("for each factor, 0 for phi_0, 1 for phi_1, or 2 for x itself", "d")

@@ -114,7 +114,7 @@ def with_gamma_alone(trial: Trial, gamma: float, estimate: Estimate) -> dict[str
     clean = estimate.pose(space, estimate.exact, gamma)
     noisy, a = with_worst_noise(clean, estimate.exact, delta), solved(trial, clean)
     change = solved(trial, noisy) - a
-    _, linear = clean.at(a).linearisation(noisy.problem.data - clean.problem.data, 0 * a)
+    _, linear = clean.at(a).linearisation()(noisy.problem.data - clean.problem.data, 0 * a)
     return {
         "gamma": gamma,
         "1 / amplification": delta / max(space.nodal_norm(change), 1e-100),
