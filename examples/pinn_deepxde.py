@@ -68,4 +68,6 @@ def solve(problem):
     model = build(problem)
     train(model)
     names = ["coefficient", "coefficient_gradient", "state", "state_gradient", "state_laplacian"]
-    return dict(zip(names, model.predict(problem.validation_points, operator=derivatives), strict=True))
+    solution = dict(zip(names, model.predict(problem.validation_points, operator=derivatives), strict=True))
+    terms = model.predict(model.data.train_x, operator=model.data.pde)
+    return solution | {"loss": sum(np.mean(term**2) for term in terms)}

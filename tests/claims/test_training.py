@@ -12,7 +12,7 @@ from ratecheck.claims import RateClaim, Study
 from ratecheck.claims.lab import Lab, calling
 from ratecheck.claims.training import validated
 from ratecheck.instances.diffusion_data import SQUARE, Bumped, Rippled
-from ratecheck.instances.domains import GAUSS, KINDS, Sampler
+from ratecheck.instances.domains import GAUSS, KINDS, Sampler, twisted_disc, warped_rectangle
 from ratecheck.running.evaluate import evaluate
 from refschemes.neural import pinn_continuation
 
@@ -23,9 +23,9 @@ TRAINED = [claim for claim in load_claims().values() if getattr(getattr(claim, "
     ("order", "stalled_from", "verdict", "words"),
     [
         (2, 9, "pass", "meets"),
-        (2, 0, "fail", "another loss"),
-        (2, 1, "fail", "weaker evidence than a certificate"),
-        (2, 2, "inconclusive", "stall from optimisation error"),
+        (2, 0, "fail", "above its bound"),
+        (2, 1, "fail", "tests the loss itself"),
+        (2, 2, "inconclusive", "on the finer levels only"),
         (2, 5, "inconclusive", "largest term is the misfit"),
         (1, 5, "fail", "falls short"),
     ],
@@ -76,6 +76,23 @@ def test_rules_integrate(kind):
         (sampler.faces([(0, 1), (0, 2)], [200, 200]), 2 + 2 / 3),
     ]:
         assert rule.square(rule.x[0]) == pytest.approx(integral, rel=tolerance)
+
+
+def test_rules_without_straight_rows_integrate():
+    rectangle, disc = warped_rectangle([(0, 3), (1, 2)], [16, 16]), twisted_disc(24, 9, 2)
+    assert rectangle.square(rectangle.x.prod(axis=0)) == pytest.approx(21, rel=1e-6)
+    assert disc.square(disc.x[0]) == pytest.approx(4 * np.pi)
+    assert len(np.unique(rectangle.x[0].round(9))) == 256
+
+
+def test_a_gradient_of_0_counts_as_bounded():
+    claim = load_claims()["hybrid.dnn_fem.1d.gradient_bound"]
+
+    def flat(problem):
+        return {"coefficient": 0 * problem.validation_points + 2, "coefficient_gradient": 0 * problem.validation_points}
+
+    # A constant misses the bound on the loss, which is another matter.
+    assert evaluate(replace(claim, study=replace(claim.study, trained=False)), Lab(calling(flat))).verdict == "pass"
 
 
 def test_noise_has_the_stated_norm():

@@ -132,3 +132,13 @@ def test_deepxde(cli, claims_in, old, new, expected):
     copy("pinn_deepxde.py", old, new)
     assert cli("check", "pinn_diffusion", "--python", "pinn_deepxde.py:solve", "--only", "2d").exit_code == bool(old)
     assert verdicts(claims_in()) == expected
+
+
+@pytest.mark.outside_code
+@pytest.mark.parametrize("weight", [None, "gamma_d", "gamma_b", "gamma_a"])
+def test_deepxde_is_stationary_unless_a_weight_is_doubled(cli, claims_in, weight):
+    copy("pinn_deepxde.py", *([f"problem.{weight}", f"2 * problem.{weight}"] if weight else []))
+    only = "*.stationary" if weight else "*.stationary*"
+    assert cli("check", "pinn_diffusion", "--python", "pinn_deepxde.py:solve", "--only", only).exit_code == bool(weight)
+    implied = claims_in()["pinn.diffusion.stationary"].get("implied", {})
+    assert implied == ({weight: pytest.approx(2, rel=0.15)} if weight else {})

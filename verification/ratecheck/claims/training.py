@@ -1,10 +1,13 @@
-"""Trained networks have no certificate. Instead their loss, on fresh points, must meet a stated bound."""
+"""In a study of trained networks, each loss must meet a stated bound on fresh points, or its level proves nothing."""
 
 from collections.abc import Mapping
 
 LOSS, BOUND, TERM = "validated loss", "loss bound", "loss term: "
 COARSEST = 2  # levels, on which missing the bound is a failure
-CAVEAT = "A comparison of losses is weaker evidence than a certificate."
+CAUSES = (
+    "A wrong loss, an early stop and a network that overfits its points can each cause that; "
+    "the scheme's claim `stationary` tests the loss itself."
+)
 
 
 def validated(terms: Mapping[str, float], bound: float) -> dict[str, float]:
@@ -17,17 +20,11 @@ def stalled(values: Mapping[str, float]) -> bool:
 
 
 def missed_on_a_coarse_level(values: Mapping[str, float], label: str) -> str:
-    return (
-        f"{_missed(values, label)} On so coarse a level, that suggests another loss or no training, "
-        f"rather than an optimiser that stalled. {CAVEAT}"
-    )
+    return f"{_missed(values, label)} {CAUSES}"
 
 
 def missed_on_a_fine_level(values: Mapping[str, float], label: str) -> str:
-    return (
-        f"A stall from optimisation error, on the finer levels only. {_missed(values, label)} The coarsest levels "
-        f"meet theirs, which suggests the right loss. Train longer, or use fewer levels. {CAVEAT}"
-    )
+    return f"The loss stalls on the finer levels only, so they prove nothing. {_missed(values, label)} {CAUSES}"
 
 
 def _missed(values: Mapping[str, float], label: str) -> str:

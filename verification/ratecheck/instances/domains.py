@@ -12,6 +12,8 @@ from numpy.polynomial.legendre import leggauss
 from refschemes.fields import Array
 
 KINDS = ("gauss", "sobol", "random")
+GOLDEN = (5**0.5 - 1) / 2
+WARP = 0.4  # the most by which a warped rule stretches an axis
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,24 @@ GAUSS = Sampler()
 
 def joined(rules: Sequence[Rule]) -> Rule:
     return Rule(*(np.concatenate(parts) for parts in zip(*(vars(rule).values() for rule in rules), strict=True)))
+
+
+def twisted_disc(rings: int, spokes: int, radius: float = 1) -> Rule:
+    """Gauss's rule, with each ring turned against the last. On few rings, a network could hide a step between them."""
+    rule = GAUSS.ball([rings, spokes], radius)
+    turned = rule.points @ [1, 1j] * np.exp(2j * np.pi * GOLDEN / spokes * np.repeat(np.arange(rings), spokes))
+    return Rule(np.c_[turned.real, turned.imag], rule.weights, rule.normals)
+
+
+def warped_rectangle(sides: Sequence[tuple[float, float]], counts: Sequence[int]) -> Rule:
+    """Gauss's rule, with its rows and columns bent. Between straight ones, a network could hide a ripple."""
+    unit, (lower, upper) = GAUSS.box([(0, 1)] * 2, counts), np.transpose(sides)
+    points, weights = unit.points.copy(), unit.weights * np.prod(upper - lower)
+    for axis in (0, 1):
+        s, bend = np.pi * points[:, axis], WARP * np.cos(2 * np.pi * points[:, 1 - axis] + 1)
+        weights *= 1 + bend * np.cos(s)
+        points[:, axis] += bend * np.sin(s) / np.pi
+    return Rule(lower + (upper - lower) * points, weights, unit.normals)
 
 
 def _directions(unit: Array) -> Array:

@@ -20,6 +20,12 @@ from ratecheck.papers.fem.tikhonov.rates import positivity, positivity_constants
 
 HEAVY_PENALTY = altered_problem("gamma_a taken as 1", lambda problem: {"gamma_a": 1})
 SOURCE_SIGN = scaled_field("the source with the wrong sign", "source", -1)
+SOURCE_LEFT_OUT = scaled_field("the source left out", "source", 0)
+WRONG_PENALTIES = [
+    scaled_field("no penalty", "gamma_a", 0),
+    scaled_field("gamma_a times 10", "gamma_a", 10),
+    altered_problem("gamma_a ~ delta, not delta^2", lambda problem: {"gamma_a": problem.gamma_a**0.5}),
+]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.claims.trained_studies import UNTRAINED, any_points, misreported, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
+from ratecheck.instances.loss_terms import sizes
 from ratecheck.instances.validation import Validation
+from ratecheck.papers.pinn.pinn_continuation.loss import terms
 from refschemes.fields import Array
 from refschemes.neural import ContinuationProblem
 
@@ -33,27 +35,26 @@ def measure(trial: Trial, n: int, kind: str = "gauss") -> dict[str, float]:
     domain, observed = sampler.ball([10, 32]), sampler.ball([6, 20], INNER)
     whole, middle, inner = (GAUSS.ball([13, 41], radius) for radius in (1, MIDDLE, INNER))
     validation = Validation(trial.rng, whole, middle, inner)
-    problem = ContinuationProblem(
-        **settings(trial, [48], validation.points, target=(0.01 * delta) ** 2),
-        **domain.fields() | observed.fields("data_"),
-        source=-np.ones_like(domain.weights),
-        data=truth(observed) + harmonic(n, observed),
-        gamma=0.01,
-    )
-    solution = trial.solve(problem)
+    shared = settings(trial, [48], validation.points, target=(0.01 * delta) ** 2)
+
+    def pose(domain: Rule, observed: Rule) -> ContinuationProblem:
+        return ContinuationProblem(
+            **shared | domain.fields() | observed.fields("data_"),
+            source=-np.ones_like(domain.weights),
+            data=truth(observed) + harmonic(n, observed),
+            gamma=0.01,
+        )
+
+    solution = trial.solve(pose(domain, observed))
     validation.cross_check(solution, "state")
     everywhere, between, near = validation.split(solution)
     trial.show("state", whole.x, truth(whole), everywhere.state)
-    misfit, residual = near.state - truth(inner) - harmonic(n, inner), everywhere.state_laplacian - 1
     return {
         "delta": delta,
         "interior error": middle.norm(between.state - truth(middle)),
         "interior error over delta^tau": middle.norm(between.state - truth(middle)) / delta**TAU,
         "departure of the global error from 1": abs(whole.norm(everywhere.state - truth(whole)) - 1),
-        **validated(
-            {"data misfit": inner.square(misfit), "equation": problem.gamma * whole.square(residual)},
-            10 * problem.target,
-        ),
+        **validated(sizes(terms(pose(whole, inner), everywhere, near)), 10 * shared["target"]),
     }
 
 

@@ -14,8 +14,10 @@ from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.claims.trained_studies import UNTRAINED, any_points, scaled_field, settings, trained_rate, trained_study
 from ratecheck.claims.training import LOSS, validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
+from ratecheck.instances.loss_terms import sizes
 from ratecheck.instances.validation import Validation
 from ratecheck.papers.pinn.pinn_continuation.rates import BESSEL
+from ratecheck.papers.pinn.pinn_control.loss import terms
 from refschemes.neural import ControlProblem
 
 COVERS, RATIO = ["survey/Theorem 5.11"], "squared error over c times the loss"
@@ -28,14 +30,16 @@ def constant(cost: float) -> float:
     return (cost + 1 / cost) * (1 / (BESSEL**4 + 1 / cost) + 1 / 2)
 
 
+def weights(cost: float) -> dict[str, Any]:
+    return {"cost": cost, "gamma_i": 1 / cost, "gamma_u": 1, "gamma_p": 1 / cost}
+
+
 def errors_and_loss(cost: float, disc: Rule, circle: Rule, inside: Any, rim: Any) -> tuple[float, dict[str, float]]:
-    """From the errors of u and p, to which the system is applied."""
-    terms = {
-        "state equation": disc.square(inside.state_laplacian - inside.costate / cost),
-        "adjoint equation": disc.square(inside.costate_laplacian + inside.state) / cost,
-        "boundary": circle.square(rim.state) + circle.square(rim.costate) / cost,
-    }
-    return disc.square(inside.state) + (1 + cost**-2) * disc.square(inside.costate), terms
+    """From the errors of u and p, which solve the system without its data."""
+    rules = disc.fields() | circle.fields("boundary_")
+    homogeneous = SimpleNamespace(**rules | weights(cost), source=0, desired=0)
+    error = disc.square(inside.state) + (1 + cost**-2) * disc.square(inside.costate)
+    return error, sizes(terms(homogeneous, inside, rim))
 
 
 def measure(trial: Trial, target: float, cost: float, kind: str = "gauss") -> dict[str, float]:
@@ -46,10 +50,7 @@ def measure(trial: Trial, target: float, cost: float, kind: str = "gauss") -> di
         **domain.fields() | sampler.sphere([48]).fields("boundary_"),
         source=SHAPE(domain.x) - STATE.laplacian(domain.x),
         desired=STATE(domain.x) + cost * SHAPE.laplacian(domain.x),
-        cost=cost,
-        gamma_i=1 / cost,
-        gamma_u=1,
-        gamma_p=1 / cost,
+        **weights(cost),
     )
     solution, X = trial.solve(problem), validation.points.T
     validation.cross_check(solution, "state", "costate")
@@ -61,12 +62,12 @@ def measure(trial: Trial, target: float, cost: float, kind: str = "gauss") -> di
     }
     inside, rim = validation.split(SimpleNamespace(**{name: getattr(solution, name) - v for name, v in truth.items()}))
     trial.show("control", fine.x, -SHAPE(fine.x), -SHAPE(fine.x) - inside.costate / cost)
-    error, terms = errors_and_loss(cost, fine, circle, inside, rim)
+    error, loss = errors_and_loss(cost, fine, circle, inside, rim)
     return {
         "target": target,
-        RESCALED: error * target / sum(terms.values()),
-        RATIO: error / (constant(cost) * sum(terms.values())),
-        **validated(terms, 10 * target),
+        RESCALED: error * target / sum(loss.values()),
+        RATIO: error / (constant(cost) * sum(loss.values())),
+        **validated(loss, 10 * target),
     }
 
 
@@ -81,8 +82,8 @@ def coercivity_ratio(trial: Trial, log_cost: float, u: tuple[float, float], p: t
         costate_laplacian=-(BESSEL**2) * scale * p[1] * mode,
     )
     rim = SimpleNamespace(state=np.array([u[0]]), costate=np.array([scale * p[0]]))
-    error, terms = errors_and_loss(cost, disc, circle, inside, rim)
-    return error / (constant(cost) * sum(terms.values()))
+    error, loss = errors_and_loss(cost, disc, circle, inside, rim)
+    return error / (constant(cost) * sum(loss.values()))
 
 
 INSTANCE = f"u = {STATE.expression}, p = lambda {SHAPE.expression}; gamma = (1/lambda, 1, 1/lambda)"

@@ -1,5 +1,6 @@
 """The checker's own reading of (5.11)."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,12 @@ def terms(p: Any, inside: Any, rim: Any) -> list[Term]:
         *weighted(p, "gamma_b", square("derivative along the boundary", p.boundary_weights, along)),
         *weighted(p, "gamma_a", square("penalty", p.weights, da)),
     ]
+
+
+def terms_as_printed(problem: Any, inside: Any, rim: Any) -> list[Term]:
+    """With the whole gradient on the boundary: a normal of length 0 takes nothing from the gradient."""
+    without_normals = SimpleNamespace(**vars(problem) | {"boundary_normals": 0 * problem.boundary_normals})
+    return terms(without_normals, inside, rim)
 
 
 def pose(data: Data, domain: Rule, boundary: Rule, **shared: Any) -> PinnDiffusionProblem:

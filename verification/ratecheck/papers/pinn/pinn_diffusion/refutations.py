@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -15,9 +14,8 @@ from ratecheck.claims.trained_studies import UNTRAINED, trained_rate, trained_st
 from ratecheck.claims.training import LOSS
 from ratecheck.instances.diffusion_data import SQUARE, Rippled
 from ratecheck.instances.domains import GAUSS
-from ratecheck.instances.loss_terms import Term
 from ratecheck.papers.pinn.coefficient_studies import Formulation, measure
-from ratecheck.papers.pinn.pinn_diffusion.loss import PINN, WHOLE_GRADIENT
+from ratecheck.papers.pinn.pinn_diffusion.loss import PINN, WHOLE_GRADIENT, terms_as_printed
 from refschemes.neural import pinn_diffusion
 
 
@@ -31,12 +29,6 @@ def stability_ratio(trial: Trial, level: float, ripple: float, waves: int, as_pr
     if as_printed:  # with any constant, say 100; the tiny term keeps the ratio finite
         return float(left / (100 * rule.norm(slope) * (2 * change) ** 0.5 + 1e-9))
     return float(left / (2 * a.max() * (rule.norm(slope) / 8 + np.abs(1 - a).max() * rule.norm(du)) * change))
-
-
-def terms_as_printed(problem: Any, inside: Any, rim: Any) -> list[Term]:
-    """A normal of length 0 takes nothing from the gradient."""
-    without_normals = SimpleNamespace(**vars(problem) | {"boundary_normals": 0 * problem.boundary_normals})
-    return PINN.terms(without_normals, inside, rim)
 
 
 AS_PRINTED = replace(PINN, terms=terms_as_printed)

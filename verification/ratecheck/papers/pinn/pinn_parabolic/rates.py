@@ -1,7 +1,6 @@
 """The parabolic source problem: Theorem 5.5 and (5.16)."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -11,7 +10,9 @@ from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.claims.trained_studies import UNTRAINED, any_points, misreported, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
+from ratecheck.instances.loss_terms import sizes
 from ratecheck.instances.validation import Validation
+from ratecheck.papers.pinn.pinn_parabolic.loss import cross_check, ends, terms
 from refschemes.fields import Array
 from refschemes.neural import ParabolicProblem
 
@@ -39,33 +40,25 @@ def measure(trial: Trial, delta: float, kind: str = "gauss") -> dict[str, float]
             sampler.box(CYLINDER[:1], [2 * counts[0]]),
         )
 
-    (domain, side, space), (fine, rim, line) = rules(Sampler(kind, trial.rng), [22, 12]), rules(GAUSS, [29, 17])
-    ends = [Rule(np.insert(line.points, 1, time, axis=1), line.weights, line.normals) for time in (0, 1)]
-    validation = Validation(trial.rng, fine, rim, *ends)
-    problem = ParabolicProblem(
-        **settings(trial, [12, 12], validation.points, target=(0.02 * delta) ** 2),
-        **domain.fields() | side.fields("boundary_") | space.fields("space_"),
-        profile=1 + domain.x[1],
-        profile_rate=np.ones_like(domain.weights),
-        data_laplacian=data_laplacian(space.x[0]),
-        final_time=1,
-        gamma_d=1,
-        gamma_b=1,
-        gamma_i=1,
-    )
-    solution = trial.solve(problem)
+    def pose(domain: Rule, side: Rule, space: Rule) -> ParabolicProblem:
+        return ParabolicProblem(
+            **shared | domain.fields() | side.fields("boundary_") | space.fields("space_"),
+            profile=1 + domain.x[1],
+            profile_rate=np.ones_like(domain.weights),
+            data_laplacian=data_laplacian(space.x[0]),
+            final_time=1,
+            gamma_d=1,
+            gamma_b=1,
+            gamma_i=1,
+        )
+
+    training_rules, (fine, rim, line) = rules(Sampler(kind, trial.rng), [22, 12]), rules(GAUSS, [29, 17])
+    validation = Validation(trial.rng, fine, rim, *ends(line, 1))
+    shared = settings(trial, [12, 12], validation.points, target=(0.02 * delta) ** 2)
+    solution = trial.solve(pose(*training_rules))
     cross_check(validation, solution)
-    u, edge, first, last = validation.split(solution)
-    equation = [
-        u.state_gradient[:, 1] - u.state_laplacian - u.source * (1 + fine.x[1]),
-        u.state_tt - u.state_laplacian_t - u.source,
-    ]
-    terms = {
-        "data misfit": line.square(last.state_laplacian - data_laplacian(line.x[0])),
-        "equation": sum(map(fine.square, equation)),
-        "boundary": sum(map(rim.square, [edge.state, edge.state_gradient[:, 1], edge.state_tt])),
-        "initial value": sum(map(line.square, [first.state, first.state_gradient[:, 0], first.state_laplacian])),
-    }
+    inside, edge, first, last = validation.split(solution)
+    loss = sizes(terms(pose(fine, rim, line), inside, edge, first, last))
     truth = modes(line.x[0]).sum(axis=0)
     trial.show("source", line.x, truth, last.source)
     error = line.norm(last.source - truth)
@@ -74,19 +67,7 @@ def measure(trial: Trial, delta: float, kind: str = "gauss") -> dict[str, float]
         "error over its bound": error / (CONSTANT * delta),
         "departure from the exact error": abs(error / exact - 1),
     }
-    return {"delta": delta, "source error": error, **ratios, **validated(terms, 10 * problem.target)}
-
-
-def cross_check(validation: Validation, solution: Any) -> None:
-    gradient = solution.state_gradient
-    for name, claimed, values, axis in [
-        ("state_gradient", gradient[:, 0], solution.state, 0),
-        ("state_gradient", gradient[:, 1], solution.state, 1),
-        ("state_laplacian", solution.state_laplacian, gradient[:, 0], 0),
-        ("state_tt", solution.state_tt, gradient[:, 1], 1),
-        ("state_laplacian_t", solution.state_laplacian_t, solution.state_laplacian, 1),
-    ]:
-        validation.compare(name, claimed, values[:, None], [axis])
+    return {"delta": delta, "source error": error, **ratios, **validated(loss, 10 * shared["target"])}
 
 
 def stability_ratio(trial: Trial, f: list[float], g: list[float], T: float, length: float) -> float:

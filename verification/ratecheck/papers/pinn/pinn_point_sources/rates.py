@@ -13,32 +13,24 @@ from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.claims.trained_studies import UNTRAINED, any_points, scaled_field, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
+from ratecheck.instances.loss_terms import sizes
 from ratecheck.instances.validation import Validation
+from ratecheck.papers.pinn.pinn_point_sources.loss import potential, terms
 from refschemes.fields import Array
 from refschemes.neural import PointSourceProblem
 
 COVERS = ["survey/Theorem 5.9"]
 REGULAR = {d: Function(3 * exp(x) * cos(y) / 10, (x, y, z)[:d]) for d in (2, 3)}
 SEPARATED = np.array([[1, 0.4, 0.2, 0.1], [1.5, -0.3, -0.35, -0.25]])  # rows (c, x)
-
-
-def potential(sources: Array, points: Array) -> tuple[Array, Array]:
-    """Of the sources in free space, and its gradient."""
-    offsets = points[:, None] - sources[:, 1:]
-    r = np.linalg.norm(offsets, axis=2)
-    phi, slope = (-np.log(r) / 2, -1 / (2 * r)) if points.shape[1] == 2 else (1 / (4 * r), -1 / (4 * r**2))
-    return phi @ sources[:, 0] / np.pi, np.einsum("j,nj,njk->nk", sources[:, 0] / np.pi, slope / r, offsets)
-
-
-def cauchy_data(sources: Array, sphere: Rule, v: Array, gradient: Array) -> Array:
-    """Columns f and g."""
-    w, dw = potential(sources, sphere.points)
-    return np.c_[w + v, np.sum((dw + gradient) * sphere.normals, axis=1)]
+# By dimension, the points per axis in the ball and on the sphere.
+COUNTS = {2: ([8, 24], [64]), 3: ([6, 7, 14], [12, 24])}
+FINE_COUNTS = {2: ([11, 35], [101]), 3: ([7, 9, 17], [15, 29])}
 
 
 def true_data(sources: Array, sphere: Rule) -> Array:
-    regular = REGULAR[sphere.points.shape[1]]
-    return cauchy_data(sources, sphere, regular(sphere.x), regular.gradient(sphere.x).T)
+    """Columns f and g."""
+    v, (w, dw) = REGULAR[sphere.points.shape[1]], potential(sources, sphere.points)
+    return np.c_[w + v(sphere.x), np.sum((dw + v.gradient(sphere.x).T) * sphere.normals, axis=1)]
 
 
 def ring(count: int, radius: float, turn: float = 0) -> Array:
@@ -51,14 +43,9 @@ def measure(
 ) -> dict[str, float]:
     """`size` is delta or, if so many sources are `merging`, the radius of their ring."""
     sampler, truth = Sampler(kind, trial.rng), ring(merging, size) if merging else SEPARATED[:, : d + 1]
-    domain, sphere = (
-        (sampler.ball([8, 24]), sampler.sphere([64]))
-        if d == 2
-        else (sampler.ball([6, 7, 14]), sampler.sphere([12, 24]))
-    )
-    fine, rim = (
-        (GAUSS.ball([11, 35]), GAUSS.sphere([101])) if d == 2 else (GAUSS.ball([7, 9, 17]), GAUSS.sphere([15, 29]))
-    )
+    (ball_counts, sphere_counts), (fine_ball_counts, fine_sphere_counts) = COUNTS[d], FINE_COUNTS[d]
+    domain, sphere = sampler.ball(ball_counts), sampler.sphere(sphere_counts)
+    fine, rim = GAUSS.ball(fine_ball_counts), GAUSS.sphere(fine_sphere_counts)
 
     def noise(on: Rule) -> Array:
         if merging:
@@ -66,26 +53,26 @@ def measure(
         return np.c_[np.sin(2 * on.x[0] + on.x[1]), np.cos(on.x[0] - 2 * on.x[-1])]
 
     scale = 1 if merging else size / rim.norm(noise(rim))
-    delta, (given, fresh) = (
-        scale * rim.norm(noise(rim)),
-        (true_data(truth, on) + scale * noise(on) for on in (sphere, rim)),
-    )
-    validation = Validation(trial.rng, fine, rim)
-    problem = PointSourceProblem(
-        **settings(trial, [24 if d == 2 else 48], validation.points, target=(0.01 * delta) ** 2 if merging else 0),
-        **domain.fields() | sphere.fields("boundary_"),
-        boundary_normals=sphere.normals,
-        boundary_values=given[:, 0],
-        boundary_fluxes=given[:, 1],
-        gamma_d=1,
-        gamma_b=1,
-        guesses=trial.rng.uniform(-0.4, 0.4, (4, len(truth), d)),
-        prony=prony,
-    )
-    solution = trial.solve(problem)
+    delta, validation = scale * rim.norm(noise(rim)), Validation(trial.rng, fine, rim)
+    shared = settings(trial, [24 if d == 2 else 48], validation.points, target=(0.01 * delta) ** 2 if merging else 0)
+    guesses = trial.rng.uniform(-0.4, 0.4, (4, len(truth), d))
+
+    def pose(domain: Rule, sphere: Rule) -> PointSourceProblem:
+        f, g = (true_data(truth, sphere) + scale * noise(sphere)).T
+        return PointSourceProblem(
+            **shared | domain.fields() | sphere.fields("boundary_"),
+            boundary_normals=sphere.normals,
+            boundary_values=f,
+            boundary_fluxes=g,
+            gamma_d=1,
+            gamma_b=1,
+            guesses=guesses,
+            prony=prony,
+        )
+
+    solution = trial.solve(pose(domain, sphere))
     validation.cross_check(solution, "state")
     (inside, edge), found = validation.split(solution), np.c_[solution.strengths, solution.locations]
-    misfit = rim.square(cauchy_data(found, rim, edge.state, edge.state_gradient) - fresh)
     gaps = [np.array(order) - truth for order in permutations(found)]
     error = min(np.linalg.norm(gap[:, 1:], axis=1).max() + np.abs(gap[:, 0]).max() for gap in gaps)
     regular = REGULAR[d](fine.x)
@@ -96,9 +83,7 @@ def measure(
         "error of the sources": error,
         "distance to the nearest found": cdist(truth[:, 1:], solution.locations).min(axis=1).max(),
         "total error": error + fine.norm(inside.state - regular) + float(fine.weights @ np.abs(u - true_u)),
-        **validated(
-            {"equation": fine.square(inside.state_laplacian), "data misfit": misfit}, 10 * problem.target or delta**2
-        ),
+        **validated(sizes(terms(pose(fine, rim), found, inside, edge)), 10 * shared["target"] or delta**2),
     }
 
 

@@ -1,4 +1,4 @@
-"""Badia and Martin's scheme, on the unit interval."""
+"""Recovery and its order on the unit interval."""
 
 from collections.abc import Mapping
 from types import SimpleNamespace
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ratecheck.papers.hybrid.berg_nystrom import Reduced
+from ratecheck.papers.hybrid.berg_nystrom.rates import Reduced
 from ratecheck.papers.hybrid.variants import HALF_SOURCE, claims
 from refschemes.fields import Record
 from refschemes.neural import BadiaMartinProblem

@@ -1,4 +1,4 @@
-"""Berg and Nystrom's scheme, on the unit interval."""
+"""Recovery and its order on the unit interval."""
 
 from collections.abc import Mapping
 from types import SimpleNamespace

@@ -1,4 +1,4 @@
-"""Mitusch, Funke and Kuchta's scheme, for a heat equation on the unit interval."""
+"""Recovery and its order for a heat equation on the unit interval."""
 
 from collections.abc import Mapping
 from functools import partial

@@ -1,4 +1,4 @@
-"""Huang, Xu, Farhat and Darve's scheme, for plane elasticity on the unit square."""
+"""Recovery and its order for plane elasticity on the unit square."""
 
 from collections.abc import Mapping
 from types import SimpleNamespace

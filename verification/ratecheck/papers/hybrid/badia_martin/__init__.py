@@ -1,0 +1,1 @@
+"""Badia and Martin's scheme."""

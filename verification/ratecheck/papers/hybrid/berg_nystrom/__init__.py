@@ -1,0 +1,1 @@
+"""Berg and Nystrom's scheme."""

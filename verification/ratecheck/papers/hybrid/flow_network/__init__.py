@@ -1,0 +1,1 @@
+"""A network for the dynamics, from many short trajectories."""

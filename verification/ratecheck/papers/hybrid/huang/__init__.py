@@ -1,0 +1,1 @@
+"""Huang, Xu, Farhat and Darve's scheme."""

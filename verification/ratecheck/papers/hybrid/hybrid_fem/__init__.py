@@ -1,0 +1,1 @@
+"""The hybrid DNN-FEM scheme (4.9)-(4.10)."""

@@ -1,0 +1,1 @@
+"""Mitusch, Funke and Kuchta's scheme."""
