@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist, pdist
 from ratecheck.claims import Claim, Premise, RateClaim, Study, Trial, restated
 from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.instances.domains import GAUSS
-from ratecheck.papers.pinn.pinn_point_sources.rates import potential
+from ratecheck.papers.pinn.pinn_point_sources.loss import potential
 from refschemes.fields import Array
 
 COVERS = ["survey/Theorem 5.7"]
