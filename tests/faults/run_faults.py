@@ -78,11 +78,15 @@ def is_harmless(scheme, fault):
     return any(fnmatchcase(fault.name, pattern.replace("[", "[[]")) for pattern in patterns)
 
 
-def outcomes(scheme):
+def in_order(scheme):
+    """The claims, as `check` takes them."""
     known = {claim.id: claim for claim in claims_of(scheme.name)}
     tasks = decisive_first(list(known.values()), "short", load_baseline())
-    claims = [known[job.claim] for task in tasks for job in task]
-    started = time.process_time()
+    return [known[job.claim] for task in tasks for job in task]
+
+
+def outcomes(scheme):
+    claims, started = in_order(scheme), time.process_time()
     verdicts, right = check(scheme, claims, scheme.reference)
     assert verdicts == {"pass"}, f"the reference of {scheme.name} does not pass"
     seconds = int(PATIENCE * (time.process_time() - started)) + LEAST_SECONDS
