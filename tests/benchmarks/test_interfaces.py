@@ -78,9 +78,15 @@ def test_solve(benchmark, monkeypatch, tmp_path, scheme, size):
     benchmark.pedantic(ratecheck, [tmp_path, "solve", scheme, "problem.json", "solution.json"])
 
 
+def test_solve_through_npz(benchmark, monkeypatch, tmp_path):
+    np.savez(tmp_path / "problem.npz", **vars(posed("collocation_surrogate", "large", monkeypatch)))
+    benchmark.pedantic(ratecheck, [tmp_path, "solve", "collocation_surrogate", "problem.npz", "solution.npz"])
+
+
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_check(benchmark, tmp_path, scheme):
-    benchmark.pedantic(ratecheck, [tmp_path, "check", scheme, "--python", SCHEMES[scheme].location])
+    location = f"{SCHEMES[scheme].reference.__module__}:{scheme}"
+    benchmark.pedantic(ratecheck, [tmp_path, "check", scheme, "--python", location])
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,13 @@ from faults.run_faults import HARMLESS, REJECTED, SAME, check, in_order, outcome
 from ratecheck.claims import edited
 from ratecheck.schemes import SCHEMES
 
-PAGE = '''
+PAGE = """
 LIMIT = 3
 
 def scheme(problem):
     require(problem.n < LIMIT + 1, "too many")
     yield -problem.gamma * 2.0
-'''
+"""
 
 
 def test_each_rule_changes_the_body_and_no_refusal():

@@ -164,3 +164,17 @@ def test_problems_solutions_and_results_meet_their_schemas(cli, solved):
         jsonschema.validate(content, schema)
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(content | {"states": ["a"], "dynamics": [1], "claims": [{"id": "a"}]}, schema)
+
+
+def test_solve_reads_and_writes_npz(cli):
+    np.savez("problem.npz", states=np.arange(5.0), step=0.5, alpha=[1, -1], beta=[1, 0], order=1, problem_id="mine")
+    assert cli("solve", "multistep", "problem.npz", "solution.npz").exit_code == 0
+    with np.load("solution.npz") as solution:
+        assert (solution["dynamics"].ravel().tolist(), solution["problem_id"]) == ([2] * 5, "mine")
+
+
+@pytest.mark.parametrize("write", [lambda name: np.savez(name, states={}), lambda name: Path(name).write_text("{}")])
+def test_an_npz_of_anything_but_plain_arrays_is_refused(cli, write):
+    write("problem.npz")
+    done = cli("solve", "multistep", "problem.npz", "solution.json")
+    assert (done.exit_code, "plain arrays" in done.output) == (2, True)

@@ -17,9 +17,8 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 @click.argument("solution_file", metavar="SOLUTION.json", type=NEW_FILE)
 @shared.claims_option
 def solve(name: str, problem_file: Path, solution_file: Path, files: tuple[Path, ...]) -> None:
-    """Solve one problem with the reference."""
-    from ratecheck.files import write_file
-    from ratecheck.running.protocol import read_problem, record_text
+    """Solve one problem with the reference. Either file may also be an .npz, which is far quicker for large arrays."""
+    from ratecheck.running.protocol import read_problem, write_solution
     from ratecheck.schemes import even_if_diverged
     from refschemes.errors import InvalidProblemError, MissingExtraError, NotConvergedError
 
@@ -40,7 +39,7 @@ def solve(name: str, problem_file: Path, solution_file: Path, files: tuple[Path,
         raise click.ClickException(f"{cause}. Nothing was written.") from None
     except (ClaimEndedError, MemoryError) as cause:
         raise click.ClickException(f"{str(cause) or 'Out of memory.'} Nothing was written.") from None
-    write_file(solution_file, record_text(solution, **echo))
+    write_solution(solution_file, solution, **echo)
 
 
 @click.command()

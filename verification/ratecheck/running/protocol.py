@@ -1,9 +1,12 @@
-"""Problems and solutions as JSON files."""
+"""Problems and solutions as files: JSON, or NumPy's .npz for large ones."""
 
 from dataclasses import fields
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
+import numpy as np
 import orjson
 
 from ratecheck.errors import InputError, suggestion
@@ -16,8 +19,7 @@ from refschemes.fields import Record
 
 def record_text(record: Record, **header: object) -> bytes:
     """orjson writes arrays without making lists. It cannot do the reading, since users' solutions may hold NaN."""
-    given = {name: value for name, value in vars(record).items() if value is not None}
-    return orjson.dumps(header | given, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+    return orjson.dumps(header | _given(record), option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
 
 
 def problem_text(scheme: str, problem: Record, problem_id: str, **header: object) -> bytes:
@@ -28,9 +30,18 @@ def write_problem(file: Path, scheme: str, problem: Record, problem_id: str, **h
     write_file(file, problem_text(scheme, problem, problem_id, **header))
 
 
+def write_solution(file: Path, solution: Record, **header: Any) -> None:
+    if _is_npz(file):
+        np.savez(archive := BytesIO(), **header, **_given(solution))
+        write_file(file, archive.getvalue())
+    else:
+        write_file(file, record_text(solution, **header))
+
+
 def read_problem(file: Path, scheme: Scheme) -> tuple[Record, dict[str, Any]]:
     """The problem, and what its solution has to echo."""
-    content, declared = read_json(file), fields(scheme.problem)
+    content = _read_npz(file) if _is_npz(file) else read_json(file)
+    declared = fields(scheme.problem)
     require_our_format(file, content)
     if content.get("scheme", scheme.name) != scheme.name:
         raise InputError(f"{file} is a problem for {content['scheme']!r}, not for {scheme.name!r}.")
@@ -42,3 +53,19 @@ def read_problem(file: Path, scheme: Scheme) -> tuple[Record, dict[str, Any]]:
     except InvalidProblemError as cause:
         raise InputError(f"{file}: {cause}.") from None
     return problem, {key: content[key] for key in ["problem_id"] if key in content}
+
+
+def _given(record: Record) -> dict[str, Any]:
+    return {name: value for name, value in vars(record).items() if value is not None}
+
+
+def _is_npz(file: Path) -> bool:
+    return file.suffix.lower() == ".npz"
+
+
+def _read_npz(file: Path) -> dict[str, Any]:
+    try:
+        with file.open("rb") as opened, np.lib.npyio.NpzFile(opened, allow_pickle=False) as archive:
+            return {name: array.item() if array.ndim == 0 else array for name, array in archive.items()}
+    except (BadZipFile, ValueError, EOFError, AttributeError) as cause:
+        raise InputError(f"{file} is not an .npz file of plain arrays: {cause}.") from None
