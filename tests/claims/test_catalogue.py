@@ -32,7 +32,7 @@ def test_every_claim_has_mutants_and_a_baseline(claim):
 
 def test_every_result_has_a_claim_that_confirms_it():
     confirmed = {key for claim in CLAIMS if claim.role not in NOT_CONFIRMING for key in claim.covers}
-    assert confirmed == set(papers().results) - WITHOUT_A_THEOREM - {"survey/Theorem 5.2"}  # which is only observed
+    assert confirmed == set(papers().results) - WITHOUT_A_THEOREM
 
 
 @pytest.mark.parametrize(

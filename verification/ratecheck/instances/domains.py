@@ -45,6 +45,7 @@ class Sampler:
 
     kind: str = "gauss"
     rng: np.random.Generator | None = None
+    samples: int | None = None  # if given, the other kinds take so many instead
 
     def box(self, sides: Sequence[tuple[float, float]], counts: Sequence[int]) -> Rule:
         unit, weights = self._cube(counts)
@@ -85,7 +86,8 @@ class Sampler:
             return np.array(list(product(*nodes))), reduce(np.kron, weights)
         from scipy.stats import qmc  # slow to import
 
-        rng, size = np.random.default_rng(self.rng), 2 ** int(np.ceil(np.log2(2 * np.prod(counts))))
+        rng = np.random.default_rng(self.rng)
+        size = self.samples or 2 ** int(np.ceil(np.log2(2 * np.prod(counts))))
         unit = qmc.Sobol(len(counts), rng=rng).random(size) if self.kind == "sobol" else rng.random((size, len(counts)))
         return unit, np.full(size, 1 / size)
 

@@ -1,5 +1,6 @@
 """Lemma 4.3 and Theorem 4.2, with the parameters of Remark 4.1."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -9,7 +10,7 @@ import skfem
 from ratecheck.claims import Claim, Trial, altered_problem, restated
 from ratecheck.claims.trained_studies import UNTRAINED, fields_of, misreported, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
-from ratecheck.instances.diffusion_problems import SOLUTIONS, tikhonov_problem, white_noise, with_noise
+from ratecheck.instances.diffusion_problems import SOLUTIONS, Noise, tikhonov_problem, white_noise, with_noise
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import uniform_mesh
 from ratecheck.instances.validation import Validation
@@ -27,13 +28,17 @@ def vertex_rule(mesh: skfem.Mesh, n: int) -> Space:
     return Space(mesh, quadrature=(parts.p, weights))
 
 
-def measure(trial: Trial, n: int, dim: int, subdivisions: int) -> dict[str, float]:
+def measure(
+    trial: Trial, n: int, dim: int, subdivisions: int, hidden: Sequence[int] = (24,), noise: Noise | None = None
+) -> dict[str, float]:
+    """The noise is white unless another is given."""
     exact, space, delta = SOLUTIONS[dim], Space(uniform_mesh(dim, n)), 4 / n**2
-    posed = with_noise(tikhonov_problem(space, exact, 0.01 * delta**2), exact, delta, white_noise(trial.rng)).problem
+    clean = tikhonov_problem(space, exact, 0.01 * delta**2)
+    posed = with_noise(clean, exact, delta, noise or white_noise(trial.rng)).problem
     spaces = Space(space.mesh, intorder=2), vertex_rule(space.mesh, subdivisions)
     (gauss, vertices), load = (s.rule for s in spaces), space.mass @ posed.source
     validation = Validation(trial.rng, gauss, vertices)
-    network = settings(trial, [24], validation.points)
+    network = settings(trial, hidden, validation.points)
     solution = trial.solve(HybridProblem(**fields_of(posed), **network, subdivisions=subdivisions))
     validation.cross_check(solution, "coefficient")
     fresh, nodal = validation.split(solution)

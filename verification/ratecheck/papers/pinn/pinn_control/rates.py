@@ -42,8 +42,10 @@ def errors_and_loss(cost: float, disc: Rule, circle: Rule, inside: Any, rim: Any
     return error, sizes(terms(homogeneous, inside, rim))
 
 
-def measure(trial: Trial, target: float, cost: float, kind: str = "gauss") -> dict[str, float]:
-    sampler, fine, circle = Sampler(kind, trial.rng), GAUSS.ball([15, 37]), GAUSS.sphere([71])
+def measure(
+    trial: Trial, target: float, cost: float, kind: str = "gauss", samples: int | None = None
+) -> dict[str, float]:
+    sampler, fine, circle = Sampler(kind, trial.rng, samples), GAUSS.ball([15, 37]), GAUSS.sphere([71])
     domain, validation = sampler.ball([12, 28]), Validation(trial.rng, fine, circle)
     problem = ControlProblem(
         **settings(trial, [32], validation.points, target),
@@ -65,6 +67,7 @@ def measure(trial: Trial, target: float, cost: float, kind: str = "gauss") -> di
     error, loss = errors_and_loss(cost, fine, circle, inside, rim)
     return {
         "target": target,
+        "squared error": error,
         RESCALED: error * target / sum(loss.values()),
         RATIO: error / (constant(cost) * sum(loss.values())),
         **validated(loss, 10 * target),

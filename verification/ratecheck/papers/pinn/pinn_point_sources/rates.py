@@ -39,10 +39,16 @@ def ring(count: int, radius: float, turn: float = 0) -> Array:
 
 
 def measure(
-    trial: Trial, size: float, d: int = 2, merging: int = 0, prony: bool = True, kind: str = "gauss"
+    trial: Trial,
+    size: float,
+    d: int = 2,
+    merging: int = 0,
+    prony: bool = True,
+    kind: str = "gauss",
+    samples: int | None = None,
 ) -> dict[str, float]:
     """`size` is delta or, if so many sources are `merging`, the radius of their ring."""
-    sampler, truth = Sampler(kind, trial.rng), ring(merging, size) if merging else SEPARATED[:, : d + 1]
+    sampler, truth = Sampler(kind, trial.rng, samples), ring(merging, size) if merging else SEPARATED[:, : d + 1]
     (ball_counts, sphere_counts), (fine_ball_counts, fine_sphere_counts) = COUNTS[d], FINE_COUNTS[d]
     domain, sphere = sampler.ball(ball_counts), sampler.sphere(sphere_counts)
     fine, rim = GAUSS.ball(fine_ball_counts), GAUSS.sphere(fine_sphere_counts)

@@ -1,0 +1,83 @@
+"""Theorem 4.2 under the worst noise, with a width that grows as Remark 4.1 asks.
+
+A network of width W approximates a coefficient in W^(2,inf) to epsilon ~ W^-2, so epsilon ~ delta means W ~ 1/h.
+The minimiser has a narrow bump at the state's critical point. From about 128 cells on, training often ends in a
+smooth local minimiser instead, at 2.5 times the loss. The theorem says nothing of those, so the ladder ends before.
+"""
+
+from functools import partial
+
+from ratecheck.claims import BoundClaim, Trial, altered_problem, restated
+from ratecheck.claims.trained_studies import trained_study
+from ratecheck.claims.training import BOUND, LOSS
+from ratecheck.instances.diffusion_problems import SOLUTIONS, worst_noise
+from ratecheck.papers.fem.tikhonov.rates import positivity
+from ratecheck.papers.hybrid.hybrid_fem.rates import LINEAR_GAMMA, measure
+from ratecheck.papers.pinn.budgets import NARROW, budget_rate
+
+CELLS_PER_NEURON, SECOND_LAYER = 4, 6
+RATIO = "loss over the truth's"
+LOSS_BOUND = 2e-3
+CONSTANT_GAMMA = altered_problem("gamma not scaled with delta", lambda _: {"gamma": 1e-4})
+
+
+def with_worst_noise(trial: Trial, n: int) -> dict[str, float]:
+    width = n // CELLS_PER_NEURON
+    values = measure(trial, n, dim=1, subdivisions=1, hidden=[width, SECOND_LAYER], noise=worst_noise)
+    truths_loss = values[BOUND] / 2
+    return values | {"width": width, RATIO: values[LOSS] / truths_loss, BOUND: LOSS_BOUND}
+
+
+STUDY = trained_study(
+    "hybrid.dnn_fem.1d.worst_noise",
+    with_worst_noise,
+    [23, 32, 45, 64],
+    f"{SOLUTIONS[1]}; the worst noise; h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2; layers of n/{CELLS_PER_NEURON} "
+    f"and {SECOND_LAYER} neurons; the loss is bounded by {LOSS_BOUND}",
+    replicates=2,
+    scheme="hybrid_fem",
+    finest=64,
+)
+rate = partial(
+    budget_rate,
+    covers=["survey/Theorem 4.2"],
+    study=STUDY,
+    x="delta",
+    error="coefficient error",
+    premises=[positivity(0)],
+)
+CLAIMS = [
+    BoundClaim(
+        id=f"{STUDY.name}.finds_the_bump",
+        statement="The loss is at most half the truth's. The minimiser has 0.39 of it, a network without its bump 0.9.",
+        covers=["survey/Theorem 4.2"],
+        study=STUDY,
+        quantity=RATIO,
+        limit=0.5,
+        demanding=True,
+        mutants=[NARROW, LINEAR_GAMMA],
+    ),
+    rate(
+        id=f"{STUDY.name}.state_error",
+        statement="With a width that keeps epsilon ~ delta, the L2 error of the state is O(delta).",
+        covers=["survey/Lemma 4.3"],
+        role="as_printed",
+        error="state error",
+        order=1,
+        mutants=[CONSTANT_GAMMA],
+    ),
+    rate(
+        id=f"{STUDY.name}.coefficient_error",
+        statement="With a width that keeps epsilon ~ delta, the L2 error under the worst noise is O(delta^(1/4)).",
+        role="as_printed",
+        order=1 / 4,
+        mutants=[CONSTANT_GAMMA, restated("order 1/2", order=1 / 2)],
+    ),
+    rate(
+        id=f"{STUDY.name}.sharp_coefficient_error",
+        statement="Its order is exactly 1/3, as for finite elements.",
+        order=1 / 3,
+        sharp=True,
+        mutants=[CONSTANT_GAMMA, restated("the proven order 1/4", order=1 / 4)],
+    ),
+]

@@ -1,0 +1,79 @@
+"""Theorems 5.2 and 5.3 against the number n of independent random points.
+
+The statistical terms of Theorem 5.3 fall as n^(-1/2), and delta^2 and gamma_a are coupled to fall so too.
+"""
+
+from ratecheck.claims import Trial, altered_problem
+from ratecheck.claims.trained_studies import settings, trained_study
+from ratecheck.claims.training import validated
+from ratecheck.instances.diffusion_data import SQUARE, Rippled
+from ratecheck.instances.domains import GAUSS, Sampler
+from ratecheck.instances.loss_terms import sizes, total
+from ratecheck.instances.validation import Validation
+from ratecheck.papers.pinn.budgets import budget_rate
+from ratecheck.papers.pinn.coefficient_studies import HEAVY_PENALTY
+from ratecheck.papers.pinn.mixed_least_squares.loss import MIXED
+
+LOSS_BOUND = 5
+
+
+def measure(trial: Trial, n: int) -> dict[str, float]:
+    data, sampler = Rippled(n**-0.25, MIXED.smoothness), Sampler("random", trial.rng)
+    drawn = sampler.box(data.sides, [n // 2, 1]), sampler.faces(data.sides, [n // 8] * 2)
+    fine = data.rules(GAUSS, fine=True)
+    validation = Validation(trial.rng, *fine, *drawn)
+    shared = settings(trial, [12], validation.points) | {"gamma_a": data.delta**2 / 10}
+    problem = MIXED.problem(data, drawn, **shared)
+    solution = trial.solve(problem)
+    MIXED.cross_check(validation, solution)
+    inside, rim, *at_drawn = validation.split(solution)
+    population = MIXED.terms(MIXED.problem(data, fine, **shared), inside, rim)
+    empirical = [total(MIXED.terms(problem, *at_drawn)), *([] if solution.loss is None else [solution.loss])]
+    domain = fine[0]
+    error = inside.coefficient.clip(problem.lower, problem.upper) / data.a(domain.x) - 1
+    return {
+        "points": n,
+        "weighted error": float(domain.weights @ (error**2 * data.weight(domain.x))),
+        "statistical error": max(abs(total(population) - loss) for loss in empirical),
+        **validated(sizes(population), LOSS_BOUND),
+    }
+
+
+SUMS = altered_problem(
+    "sums for means", lambda p: {"weights": 1 + 0 * p.weights, "boundary_weights": 1 + 0 * p.boundary_weights}
+)
+STUDY = trained_study(
+    "pinn.mixed.samples",
+    measure,
+    [64, 128, 256, 512, 1024],
+    f"{SQUARE} on the unit square; n random points inside and n on the boundary; delta = n^(-1/4) in H^1.5; "
+    f"gamma_a = delta^2/10; 12 neurons; the loss is bounded by {LOSS_BOUND}",
+    replicates=lambda n: 3 if n < 512 else 2,
+    scheme=MIXED.scheme,
+)
+CLAIMS = [
+    budget_rate(
+        id=f"{STUDY.name}.statistical_error",
+        statement="At the trained networks, the empirical loss is within O(n^(-1/2)) of the population loss.",
+        covers=["survey/Theorem 5.2"],
+        role="as_printed",
+        study=STUDY,
+        x="points",
+        variable="n",
+        error="statistical error",
+        order=1 / 2,
+        mutants=[SUMS],
+    ),
+    budget_rate(
+        id=f"{STUDY.name}.weighted_error",
+        statement="On n random points, with delta ~ n^(-1/4), the weighted squared error is O(n^(-1/4)).",
+        covers=["survey/Theorem 5.3"],
+        role="as_printed",
+        study=STUDY,
+        x="points",
+        variable="n",
+        error="weighted error",
+        order=1 / 4,
+        mutants=[HEAVY_PENALTY],
+    ),
+]
