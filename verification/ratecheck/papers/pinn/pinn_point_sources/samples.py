@@ -1,4 +1,4 @@
-"""Theorem 5.9 against the number n of independent random points. It asks for n ~ epsilon^-4, and here delta ~ epsilon."""
+"""Theorem 5.9 against the number n of random points. It asks for n ~ epsilon^-4, and here delta ~ epsilon."""
 
 from ratecheck.claims import Trial
 from ratecheck.claims.trained_studies import trained_study
@@ -27,7 +27,7 @@ STUDY = trained_study(
 CLAIMS = [
     budget_rate(
         id=f"{STUDY.name}.total_error",
-        statement="On n random points, with epsilon ~ delta ~ n^(-1/4), the total error for two sources is O(n^(-1/8)).",
+        statement="On n random points, with epsilon ~ delta ~ n^(-1/4), the total error for M = 2 is O(n^(-1/8)).",
         covers=COVERS,
         role="as_printed",
         study=STUDY,
