@@ -1,5 +1,6 @@
 """The status of a result follows the claims that cover it."""
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,14 @@ def test_each_kind_of_erratum_is_counted_apart(monkeypatch):
     monkeypatch.setitem(papers().errata, "slip", Erratum("", "slip of print", "", "", ""))
     totals = cells.totals(Results(claims=[rate(name, role="counterexample") for name in ("slip", "false")]))
     assert "1 of the passes show a slip of print; 1 of the passes refute" in totals
+
+
+def test_the_readme_counts_the_errata_of_each_kind():
+    counts = Counter(erratum.kind for erratum in papers().errata.values())
+    readme = " ".join((Path(__file__).parents[2] / "README.md").read_text().split())
+    assert f"{counts['false as stated']} statements are false as stated" in readme
+    assert f"{counts['unstated hypothesis']} need an unstated hypothesis" in readme
+    assert f"{counts['slip of print']} have a slip of print" in readme
 
 
 def test_stored_results_refute_no_more_than_todays_errata():

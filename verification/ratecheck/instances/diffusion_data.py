@@ -9,7 +9,7 @@ from scipy.fft import dst
 from sympy import cos, cosh, pi, sin
 
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
-from ratecheck.instances.manufactured import DiffusionSolution, Function, x, y
+from ratecheck.instances.manufactured import DiffusionSolution, Function, x, y, z
 from refschemes.fields import Array
 
 BOX: dict[str, Any] = {"lower": 0.25, "upper": 4, "start": 1}
@@ -24,25 +24,34 @@ class Rippled:
     """The unit square, with smooth noise whose spectral H^s norm is delta."""
 
     dim, sides = 2, [(0, 1)] * 2
+    exact, ripple, eigenvalue = SQUARE, RIPPLE, 8 * np.pi**2
+    points_per_side, fine_points_per_side = 18, 27
 
     def __init__(self, delta: float, s: float) -> None:
-        self.delta, self.amplitude = delta, delta / (1 + 8 * np.pi**2) ** (s / 2)
-        self.a, self.f, self.weight = SQUARE.a, SQUARE.f, SQUARE.weight
+        self.delta, self.amplitude = delta, delta / (1 + self.eigenvalue) ** (s / 2)
+        self.a, self.f, self.weight = self.exact.a, self.exact.f, self.exact.weight
 
     def rules(self, sampler: Sampler, fine: bool = False) -> tuple[Rule, Rule]:
-        counts = [27 if fine else 18] * 2
+        counts = [self.fine_points_per_side if fine else self.points_per_side] * self.dim
         return sampler.box(self.sides, counts), sampler.faces(self.sides, counts)
 
     def data(self, points: Array) -> tuple[Array, Array]:
-        z = SQUARE.u(points) + self.amplitude * RIPPLE(points)
-        return z, (SQUARE.u.gradient(points) + self.amplitude * RIPPLE.gradient(points)).T
+        values = self.exact.u(points) + self.amplitude * self.ripple(points)
+        return values, (self.exact.u.gradient(points) + self.amplitude * self.ripple.gradient(points)).T
 
     def rival(self, points: Array) -> SimpleNamespace:
         """The truth, as a solution of either scheme."""
-        a, du = SQUARE.a(points), SQUARE.u.gradient(points).T
-        state = {"state": SQUARE.u(points), "state_gradient": du, "state_laplacian": SQUARE.u.laplacian(points)}
+        a, du = self.exact.a(points), self.exact.u.gradient(points).T
+        state = {"state": self.exact.u(points), "state_gradient": du, "state_laplacian": self.exact.u.laplacian(points)}
         flux = {"flux": a[:, None] * du, "flux_divergence": -self.f(points)}
-        return SimpleNamespace(coefficient=a, coefficient_gradient=SQUARE.a.gradient(points).T, **state, **flux)
+        return SimpleNamespace(coefficient=a, coefficient_gradient=self.exact.a.gradient(points).T, **state, **flux)
+
+
+class RippledCube(Rippled):
+    dim, sides = 3, [(0, 1)] * 3
+    exact = DiffusionSolution(1 + sin(2 * x + y - z) / 4, sin(pi * x) * sin(pi * y) * sin(pi * z), dim=3)
+    ripple, eigenvalue = Function(8**0.5 * sin(2 * pi * x) * sin(pi * y) * sin(pi * z), (x, y, z)), 6 * np.pi**2
+    points_per_side, fine_points_per_side = 8, 11
 
 
 class Bumped:

@@ -75,9 +75,9 @@ def measure(
 
     a, truth = inside.coefficient.clip(fresh.lower, fresh.upper), data.a(fine.x)
     trial.show("coefficient", fine.x, truth, a)
-    if data.dim == 2:
-        values["weighted error"] = float(fine.weights @ ((a / truth - 1) ** 2 * SQUARE.weight(fine.x)))
-        values |= positivity_constants(SQUARE, fine.x, np.minimum(fine.x, 1 - fine.x).min(axis=0))
+    if isinstance(data, Rippled):
+        values["weighted error"] = float(fine.weights @ ((a / truth - 1) ** 2 * data.weight(fine.x)))
+        values |= positivity_constants(data.exact, fine.x, np.minimum(fine.x, 1 - fine.x).min(axis=0))
     return values | {
         "delta": data.delta,
         "gamma_a": gamma_a,
