@@ -6,11 +6,14 @@ from pathlib import Path
 import pytest
 
 from ratecheck.catalogue import load_claims
+from ratecheck.claims.claim import Finding
 from ratecheck.report import cells
 from ratecheck.report.causes import grouped_failures
 from ratecheck.report.papers import Erratum, Statement, papers
-from ratecheck.report.theorems import Theorem, theorems
+from ratecheck.report.theorems import Theorem, status_counts, theorems
 from ratecheck.results import Environment, Results, entry_from
+
+README = " ".join((Path(__file__).parents[2] / "README.md").read_text().split())
 
 
 def rate(id_="a", **keys):
@@ -47,10 +50,17 @@ def test_each_kind_of_erratum_is_counted_apart(monkeypatch):
 
 def test_the_readme_counts_the_errata_of_each_kind():
     counts = Counter(erratum.kind for erratum in papers().errata.values())
-    readme = " ".join((Path(__file__).parents[2] / "README.md").read_text().split())
-    assert f"{counts['false as stated']} statements are false as stated" in readme
-    assert f"{counts['unstated hypothesis']} need an unstated hypothesis" in readme
-    assert f"{counts['slip of print']} have a slip of print" in readme
+    assert f"{counts['false as stated']} statements are false as stated" in README
+    assert f"{counts['unstated hypothesis']} need an unstated hypothesis" in README
+    assert f"{counts['slip of print']} have a slip of print" in README
+
+
+def test_the_readme_agrees_with_the_table_of_theorems():
+    found = theorems(Results(claims=[claim.entry(Finding("pass", "")) for claim in load_claims().values()]))
+    assert f"Of the {len(found)} results" in README
+    for status, count in status_counts(found).items():
+        plural = status.replace("holds", "hold") if status.startswith("holds") else f"are {status}"
+        assert f" {count} {plural}" in README
 
 
 def test_stored_results_refute_no_more_than_todays_errata():

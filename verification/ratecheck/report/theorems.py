@@ -12,7 +12,7 @@ STATUSES = {
     "a claim fails": "A claim about it failed or crashed in this run.",
     "undecided": "A claim about it was inconclusive or skipped.",
     "false as stated": "A counterexample refutes the printed statement.",
-    "holds with a correction": "It holds once a slip of print is mended or an unstated hypothesis is added.",
+    "holds with a correction": "It holds once the correction that an erratum gives is made.",
     "partly checked": "Its claims pass, but a part of the statement is out of reach.",
     "observed only": "Its claims pass, and no theorem stands behind them.",
     "holds as reconstructed": "Its claims pass, on definitions that the available text leaves open.",
