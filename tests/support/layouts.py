@@ -44,6 +44,13 @@ ONE_SERIES = {
     "savetxt with commas": (table("# run 2\n# h error\n", "{h},{e}"), []),
     "index, error first": (table(",error,h\n", "{i},{e},{h}"), []),
     "printed frame": (table("     h  error\n", "{i}  {h}  {e}"), []),
+    "R's frame with ratios": (table("   n  h  error  ratio\n", "{step}  {n}  {h}  {e}  {red}"), []),
+    "a rate's name in brackets": (table(" N   L1 error (order)\n", "{n}  {e} ( {rate} )"), []),
+    "error bars": (table("N error\n", "{n} {e} ± 1.0e-6"), []),
+    "a seminorm": (table("1/h  |e|_1  order\n", "{n} {e} {rate}"), []),
+    "grids with spaces": (table("grid  error\n", "{n} x {n} {e}"), []),
+    "points in a sentence": (table("", "Running with {n} points...\n  max error {e}"), ["--dim", 1]),
+    "named rates in brackets": (table("N L2 error rate\n", "{n} {e}{bracket}"), []),
     "frame indexed by h": (table("             L2  rate\nh\n", "{h:8.6f}  {e:.4e}  {nan}"), []),
     "julia frame": (
         table("5x2 DataFrame\n Row │ h        error\n     │ Float64  Float64\n─────┼────\n", "   {step} │ {h}  {e}"),
@@ -129,6 +136,14 @@ ZONE = 'ZONE T="{}", I=5, F=POINT\n'
 TWO_SERIES = {
     "csv": (table("h,u,p\n", "{h},{e},{p}"), [], "u", "p"),
     "no header": (table("", "{h} {e} {p}"), ["--variable", "h"], "column 2", "column 3"),
+    "a temperature": (table("h,u,T\n", "{h},{e},{p}"), [], "u", "T"),
+    "methods named by order": (table("h,second order,first order\n", "{h},{e},{p}"), [], "second order", "first order"),
+    "uneven gaps in the header": (
+        table("h  L2-error  EOC  H1-error EOC  CPU(s) iter\n", "{h} {e} {rate} {p} {p_rate} {seconds} {its}"),
+        [],
+        "L2-error",
+        "H1-error",
+    ),
     "degrees as names": (table("h,2,1\n", "{h},{e},{p}"), [], "2", "1"),
     "header over value and rate": (
         table("cells    velocity          pressure\n", "{cells:5} {e:.4e} {rate:>5} {p:.4e} {p_rate:>5}"),

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 
 from ratecheck.errors import InputError
 from ratecheck.rates.reading.headers import find_header, is_surely_a_header
-from ratecheck.rates.reading.lines import Line, placed_words
+from ratecheck.rates.reading.lines import Line
 from ratecheck.rates.reading.names import X_KINDS, kind_of
 from ratecheck.rates.reading.numbers import is_number
 from ratecheck.rates.reading.patterns import rate_columns
 from ratecheck.rates.reading.sideways import refuse_sideways
-from ratecheck.rates.reading.table import Row, Table, sampled
+from ratecheck.rates.reading.table import Row, Table, sampled, spread
 
 SUMMARY = re.compile(
     r"(mean|average|avg|median|total|sum|overall|fit|slope|orders?|rates?|eoc|expected|theor\w*)\b", re.I
 )
+FRACTION = re.compile(r"\d[.,]\d|\de-", re.I)
 LABELLED = re.compile(r"\d[^:=]*[^\W\d][^:=]*[:=]\s*[-+.\d]")  # a number, and then a label with another
 
 
@@ -40,7 +41,8 @@ def read_grids(lines: list[Line]) -> list[Table]:
         width = max(len(names), len(rows[0]))
         if last and not names and full_row.separator != " ":  # a short row has empty cells at its end
             width = max(width, len(last.names))
-        if not (last and names in ([], last.names) and width == len(last.names)):
+        continues = last and names in ([], last.names) and width == len(last.names)
+        if not continues:
             tables.append(Table(names or [""] * width))
         table = tables[-1]
         for line, cells in zip(run.rows, rows, strict=True):
@@ -76,7 +78,7 @@ def _is_row(line: Line, previous: Line | None, following: list[Line]) -> bool:
         return False  # a header whose other names are numbers
     if line.numbers > max(line.words, 1):
         return True
-    is_setting = re.search("[:=]", line.text) or not re.search(r"\d[.,]\d|\de-", line.text, re.I)
+    is_setting = re.search("[:=]", line.text) or not FRACTION.search(line.text)
     neighbours = [other for other in (previous, *following) if other and other.numbers and not other.is_comment]
     return not is_setting and any(len(other.cells) == len(line.cells) for other in neighbours)
 
@@ -86,23 +88,24 @@ def _filled(lines: list[Line], full_row: Line) -> list[list[str]]:
     width = len(full_row.cells)
     if full_row.separator != " ":
         return [line.cells + [""] * (width - len(line.cells)) for line in lines]
-    rates = rate_columns(sampled([[""] * width] + [line.cells for line in lines if len(line.cells) == width]))
+    full_rows = [line.cells for line in lines if len(line.cells) == width]
+    rates = rate_columns(sampled([[""] * width, *full_rows]))  # the empty row is the gap that rates start with
     return [line.cells if len(line.cells) == width else _with_gaps(line, full_row, rates) for line in lines]
 
 
 def _with_gaps(short: Line, full: Line, rates: set[int]) -> list[str]:
-    spans = [span for _, span in placed_words(full.text)]
-    under = [
-        [column for column, (left, right) in enumerate(spans) if left < end and start < right]
-        for _, (start, end) in placed_words(short.text)
-    ]
-    columns = [column for column in range(len(spans)) if column not in rates]
+    columns = [column for column in range(len(full.cells)) if column not in rates]
     if len(columns) != len(short.cells):
+        under = [_columns_over(span, full) for span in short.spans]
         columns = sorted({found[0] for found in under if len(found) == 1})
     if len(columns) != len(short.cells):
         raise InputError(f"Line {short.number} has fewer cells than line {full.number}; fill the gaps with '-'.")
-    by_column = dict(zip(columns, short.cells, strict=True))
-    return [by_column.get(column, "") for column in range(len(spans))]
+    return spread(short.cells, columns, len(full.cells))
+
+
+def _columns_over(span: tuple[int, int], full: Line) -> list[int]:
+    start, end = span
+    return [column for column, (left, right) in enumerate(full.spans) if left < end and start < right]
 
 
 def _is_new_header(names: list[str], previous: list[str]) -> bool:

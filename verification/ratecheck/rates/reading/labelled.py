@@ -13,11 +13,12 @@ CLOCK = re.compile(r"\d{4}[-/]\d\d[-/]\d\dT?|\d+:\d\d:\d\d([.,]\d+)?|\[\d+\](?=\
 NUMBER = re.compile(
     r"""(?<![\w^.{+-]) (?<!\b(?-i:[LH])\ )                       # no part of a name such as L2, L^2 or L 2
     (?P<cell> [-+]? (\.?\d ([\d.,/^x] | [ed][-+]?(?=\d) | (?<=\^)-)* (?<![.,/x]) | nan | inf) )
-    (?: \ ?(?P<noun> m?s | secs? | seconds | cells | elements | dofs | unknowns | nodes | degrees\ of\ freedom | steps
-        | iterations) \b (?!\s*[:=]?\s*[-\d])                    # a label may also follow its number
+    (?: \ ?(?P<noun> cells | elements | dofs | unknowns | nodes | points | degrees\ of\ freedom | steps | samples
+        | intervals | iterations | m?s | secs? | seconds) \b (?!\s*[:=]?\s*[-\d])                    # a label may also follow its number
       | (?![\w^] | [.,]\d | -[^\W\d]) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+LONGEST_LABEL = 100
 LEAD_IN = re.compile(r".*(\b(for|with|at|on|using|and|info)\s|[\]:,|])\s*(?=\S)", re.I)  # as in "Solving with N = 8"
 PUNCTUATION = re.compile(r"""^([\s,;:=)\]}{(\[>-]|\|(?!\|))+|([\s:=.(\[]|\bis\b)+$|["']""")
 
@@ -36,12 +37,7 @@ def read_labelled(lines: list[Line]) -> Table | None:
     levels = _number_of_levels(counts, items)
     if levels < 2:
         return None
-    # Labels that come rarely are settings, but an error that is missing on some levels must not be lost.
-    names = [
-        label
-        for label, count in counts.items()
-        if 1 < count <= levels and (2 * count >= levels or kind_of(label) == "error")
-    ]
+    names = [label for label, count in counts.items() if _is_column(label, count, levels)]
 
     records: list[dict[str, _Item]] = [{}]
     for item in items:
@@ -51,6 +47,11 @@ def read_labelled(lines: list[Line]) -> Table | None:
             records[-1][item.label] = item
     headings = _headings(lines, {item.line for record in records for item in record.values()})
     return Table(names, [_row(record, names, headings) for record in records])
+
+
+def _is_column(label: str, count: int, levels: int) -> bool:
+    """Labels that come rarely are settings, but an error that is missing on some levels must not be lost."""
+    return 1 < count <= levels and (2 * count >= levels or kind_of(label) == "error")
 
 
 def _row(record: dict[str, _Item], names: list[str], headings: dict[int, str]) -> Row:
@@ -70,16 +71,18 @@ def _items(line: Line) -> list[_Item]:
         lead, start = text[start : match.start()], match.end()
         label = _label(lead, match["noun"])
         if found and (not label or label in found):  # the next entry of a list, or the rate of each error
-            label = f"{label or next(reversed(found))[:100]} {len(found) + 1}"
+            previous = next(reversed(found))[:LONGEST_LABEL]
+            label = f"{label or previous} {len(found) + 1}"
         if label:
             found[label] = _Item(line.number, label, match["cell"])
         if label and lead.rstrip(" [").endswith((":", "=")):
             stated.append(found[label])
-    return list(found.values()) if any(kind_of(label) in (*X_KINDS, "error") for label in found) else stated
+    belongs_to_the_study = any(kind_of(label) in (*X_KINDS, "error") for label in found)
+    return list(found.values()) if belongs_to_the_study else stated
 
 
 def _label(lead: str, noun: str | None) -> str:
-    label = " ".join(PUNCTUATION.sub("", lead.replace('"', "")[-200:]).split())
+    label = " ".join(PUNCTUATION.sub("", lead.replace('"', "")[-LONGEST_LABEL:]).split())
     if kind_of(short := LEAD_IN.sub("", label)) in X_KINDS:
         return short
     return noun if noun and kind_of(label) != "error" else label

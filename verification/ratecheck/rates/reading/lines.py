@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import BinaryIO
@@ -16,25 +17,36 @@ LONGEST_LINE = 10_000
 SEPARATORS = ["\t", ";", "|", "&", ",", " "]  # a tie goes to the earlier
 COMMENT = re.compile(r"^\s*(?!#N/A|#[A-Z/0]+[!?])([#%!]+|//)")  # but not a spreadsheet's #DIV/0!
 RULE = re.compile(r"[\s\-=+:|;,_*~#\"&\u2500-\u257f]*")
-WORD = re.compile(r'(?:"[^"]*"|\|\|[^|]+\|\||[^\s|])+')  # quotes and norm bars hold words together
+WORD = re.compile(r'(?:"[^"]*"|\|\|[^|]+\|\||‖[^‖]+‖|[^\s|])+')  # quotes and norm bars hold words together
+SAMPLED_LINES = 500  # are enough to find the separator
 
-BRACKETED_RATE = re.compile(r"(?<=[\d}]) +\((-*|-?[\d.,]+)\)")  # as in 1.2e-3 (2.01)
+# What follows a number and is no cell of its own: 1.2e-3 (2.01), 1.2e-3 ± 1e-4, and the header's "error (rate)".
+ASIDE = re.compile(
+    r"(?<=[\d}]) +\( *(-*|-?\d*[.,]\d+) *\)"
+    r"|(?<=\d) *(±|\+/?-) *\d+([.,]\d+(?![.\d]))?(e[-+]?\d+)?"
+    r"|(?<=\w) \((order|rate|eoc)\)",
+    re.IGNORECASE,
+)
 
-# Decoration that says nothing about the numbers, and what takes its place.
-DECORATION = [
+# Markup says nothing about the numbers. Each pattern is followed by what takes its place.
+MAY_HAVE_MARKUP = re.compile(r"[\\$\x1b(\u2500-\u257f]|\|_| [x\N{MULTIPLICATION SIGN}] ")
+MARKUP: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\x1b\[[\d;]*m", ""),  # a terminal's colours
     (r"[│┃║┆]", "|"),
-    (r"\\\\(\[\w+\])?|\\(hline|\w+rule|cline)(\(\w+\))?(\{[^}]*\})?|\\(begin|end|caption|label)\b.*|\$|\\[,;!]", ""),
+    (r"np\.\w+\(([^()]*)\)", r"\1"),
+    (r"\barray(?=\()", ""),
+    (r"\\\\(\[\w+\])?|\$|\\[,;!]", ""),  # from here on, LaTeX
+    (r"\\(hline|\w+rule|cline)(\(\w+\))?(\{[^}]*\})?", ""),
+    (r"\\(begin|end|caption|label)\b.*", ""),
     (r"\\multirow\{[^}]*\}\{[^}]*\}\{([^}]*)\}", r"\1"),
-    (
-        r"\\multicolumn\{(\d\d?)\}\{[^}]*\}\{((?:[^{}]|\{[^{}]*\})*)\}",
-        lambda match: match[2] + "&" * (int(match[1]) - 1),
-    ),
+    (r"\\multicolumn\{(\d\d?)\}\{[^}]*\}\{((?:[^{}]|\{[^{}]*\})*)\}", lambda span: span[2] + "&" * (int(span[1]) - 1)),
     (r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2"),
     (r"\\(?:num|text\w*|math\w*|emph)\{([^{}]*)\}", r"\1"),
-    (r"\s*\\(times|cdot)\s*", "x"),
+    (r"\s*\\(times|cdot)\s*|(?<=\d) [x\N{MULTIPLICATION SIGN}] (?=\d)", "x"),
+    (r"\\pm", "±"),
+    (r"\\%", "%"),
     (r"\\\|", "‖"),
-    (r"np\.\w+\(([^()]*)\)|\barray(?=\()", lambda match: match[1] or ""),
+    (r"(?<!\|)\|([^|]+)\|(?=_)", r"‖\1‖"),  # the bars of a seminorm, as in |e|_1, separate nothing
 ]
 
 
@@ -50,8 +62,13 @@ class Line:
 
     @cached_property
     def bare(self) -> str:
-        """Without the mark of a comment, but with every character in its place."""
-        return COMMENT.sub(lambda mark: " " * len(mark[0]), self.text, count=1)
+        """Without asides and the mark of a comment, but with every character in its place."""
+        return ASIDE.sub(_blank, COMMENT.sub(_blank, self.text, count=1))
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each word starts and ends."""
+        return [span for _, span in _placed_words(self.bare)]
 
     @cached_property
     def cells(self) -> list[str]:
@@ -74,27 +91,27 @@ def read_lines(file: BinaryIO) -> list[Line]:
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
     if "\0" in text:
         raise InputError("The file is not text. If it is a spreadsheet, save it as CSV.")
-    lines = []
+    lines = {}
     for number, line in enumerate(text.splitlines(), 1):
         if len(line) > LONGEST_LINE:
             raise InputError(f"Line {number} is longer than the limit of {LONGEST_LINE:,} characters.")
-        if not RULE.fullmatch(line := _undecorated(line)):
-            lines.append((number, line))
-    sample = [line for _, line in lines[:: len(lines) // 500 + 1] if not COMMENT.match(line)]
-    separator = max(SEPARATORS, key=lambda mark: sum(_fitness(split(line, mark)) for line in sample))
-    return [Line(number, line, separator) for number, line in lines]
+        plain = _without_markup(line)
+        if not RULE.fullmatch(plain):
+            lines[number] = plain
+    separator = _separator_of(list(lines.values()))
+    return [Line(number, line, separator) for number, line in lines.items()]
 
 
 def split(text: str, separator: str) -> list[str]:
     if separator == " ":
-        return [cell for cell, _ in placed_words(text)]
+        return [cell for cell, _ in _placed_words(text)]
     if separator == "|":
         text = re.sub(r"\|\|([^|]+)\|\|(?=[_ ])", r"‖\1‖", text).strip().removeprefix("|").removesuffix("|")
     cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
-    return [BRACKETED_RATE.sub("", cell.strip(" \t*`")) for cell in cells]
+    return [cell.strip(" \t*`") or cell.strip() for cell in cells]  # without Markdown's emphasis
 
 
-def placed_words(text: str) -> list[tuple[str, tuple[int, int]]]:
+def _placed_words(text: str) -> list[tuple[str, tuple[int, int]]]:
     """The cells between spaces, without the punctuation of a list, and where each starts and ends."""
     words = ((match[0].strip("\"',;:=[]"), match.span()) for match in WORD.finditer(text.expandtabs()))
     return [(_unbracketed(word), span) for word, span in words if word]
@@ -105,11 +122,21 @@ def _unbracketed(word: str) -> str:
     return inner if inner != word and not is_word(inner) else word
 
 
-def _undecorated(line: str) -> str:
-    if re.search(r"[\\$\x1b(\u2500-\u257f]", line):
-        for pattern, replacement in DECORATION:
-            line = re.sub(pattern, replacement, line)  # type: ignore[call-overload]
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def _without_markup(line: str) -> str:
+    if MAY_HAVE_MARKUP.search(line):
+        for pattern, replacement in MARKUP:
+            line = re.sub(pattern, replacement, line)
     return line
+
+
+def _separator_of(lines: list[str]) -> str:
+    stride = len(lines) // SAMPLED_LINES + 1
+    sample = [ASIDE.sub("", line) for line in lines[::stride] if not COMMENT.match(line)]
+    return max(SEPARATORS, key=lambda mark: sum(_fitness(split(line, mark)) for line in sample))
 
 
 def _fitness(cells: list[str]) -> int:

@@ -51,6 +51,8 @@ def words_of(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def kind_of(name: str) -> Kind:
+    if name == "T":  # a temperature; the time is t
+        return "unknown"
     if LOGARITHM.fullmatch(words_of(name)) and not re.search("rat|red", name):
         return "other"
     if re.search(r"(\|\||‖).+(\|\||‖)", name) and not re.fullmatch(KINDS["rate"], words_of(name)):

@@ -22,7 +22,8 @@ RATIO = re.compile(r"(\d+)\s*/\s*(\d*[1-9]\d*)")
 POWER = re.compile(r"([1-9]\d?)(?:\^|\*\*)[({]?([+-]?\d{1,2})[)}]?")
 SPECIAL = re.compile(r"[+-]?(?:nan|inf|infinity)")
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,024: a thousand, or about one
-GAP = re.compile(r"[-*./?_\N{EM DASH}]*|n/?a|none|null|missing")
+OTHER_MARK = {".": ",", ",": "."}
+GAP = re.compile(r"[-./?_\N{EM DASH}]*|\*|n/?a|none|null|missing")  # several stars are Fortran's overflow
 
 
 def normal(cell: str) -> str:
@@ -60,7 +61,8 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
         if (match := DECIMAL.fullmatch(text)) and not GROUPED.fullmatch(text):
             found = re.findall("[.,]", match["digits"])
             if found:
-                marks.add(found[-1] if found.count(found[-1]) == 1 else ".,".replace(found[-1], ""))
+                last = found[-1]
+                marks.add(last if found.count(last) == 1 else OTHER_MARK[last])  # a decimal mark stands only once
     return marks
 
 
@@ -80,8 +82,10 @@ def to_number(cell: str, marks: set[str]) -> float:
     if not (match := DECIMAL.fullmatch(text)):
         raise ValueError(f"{cell!r} is not a number" if cell else "the cell is empty")
     marks = decimal_marks([cell]) or marks
-    if GROUPED.fullmatch(text) and len(marks) != 1 and (marks or "," in text):
+    mark_is_open = len(marks) > 1 or (not marks and "," in text)
+    if GROUPED.fullmatch(text) and mark_is_open:
         raise ValueError(f"in {cell!r} the mark may be decimal or separate thousands; write it without grouping")
     mark = "," if marks == {","} else "."
-    digits = match["digits"].replace(".,".replace(mark, ""), "").replace(",", ".")
-    return float(f"{digits}e{match['power'] or match['tens'] or match['bracketed'] or 0}")
+    digits = match["digits"].replace(OTHER_MARK[mark], "").replace(",", ".")
+    exponent = match["power"] or match["tens"] or match["bracketed"] or 0
+    return float(f"{digits}e{exponent}")

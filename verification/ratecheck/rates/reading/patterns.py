@@ -6,6 +6,9 @@ from ratecheck.rates.levels import Array
 
 ROUGHLY, ROUNDING = 0.1, 0.005  # relative differences between a printed rate and the one that is derived here
 MOST = 0.7  # of the rows
+FALL = np.log(1.5)  # errors fall by this much from row to row, and rates do not
+X_COLUMNS = 4  # x is among the first columns
+DIMENSIONS = (1, 2, 3)
 
 
 def is_whole(column: Array) -> bool:
@@ -18,7 +21,9 @@ def is_counter(column: Array) -> bool:
     if len(column) < 2 or not (np.isfinite(column).all() and is_whole(column)):
         return False
     steps = np.diff(column)
-    return bool(np.all(steps == -1) or (steps[0] == 1 and np.all((steps == 1) | (column[1:] == column[0]))))
+    starts_again = column[1:] == column[0]
+    counts_up = steps[0] == 1 and np.all((steps == 1) | starts_again)
+    return bool(counts_up or np.all(steps == -1))
 
 
 def steps_of(column: Array) -> Array:
@@ -33,6 +38,15 @@ def is_monotone(column: Array) -> bool:
     return bool(np.all(steps > 0) or np.all(steps < 0))
 
 
+def keeps_falling(column: Array) -> bool:
+    return len(column) > 2 and bool(np.all(steps_of(column) < -FALL))
+
+
+def last_step(column: Array) -> float:
+    """The logarithm of the ratio between the two largest numbers."""
+    return float(steps_of(np.unique(column))[-1:].sum())
+
+
 def irregularity(column: Array) -> float:
     """0 for a ladder with one ratio from level to level."""
     steps = steps_of(np.unique(column))
@@ -44,7 +58,7 @@ def rate_columns(columns: Array) -> set[int]:
     if columns.ndim < 2 or columns.shape[1] < 2:
         return set()
     steps = np.array([steps_of(column) for column in columns])
-    refinements = [np.log(2), *(np.abs(step) / dim for step in steps[:4] for dim in (1, 2, 3))]
+    refinements = [np.log(2), *(np.abs(step) / dim for step in steps[:X_COLUMNS] for dim in DIMENSIONS)]
     fractional = np.array([not is_whole(column) for column in columns])
     found = set()
     with np.errstate(all="ignore"):
@@ -52,8 +66,8 @@ def rate_columns(columns: Array) -> set[int]:
         for index, column in enumerate(np.abs(columns)):
             sources = fractional & (np.arange(len(columns)) != index)
             has_gap = not 0 < column[0] < np.inf or not 0 < column[-1] < np.inf
-            keeps_falling = np.all(steps[index] < -np.log(1.5))  # as errors do, and rates do not
-            if sources.any() and not keeps_falling and _repeats(column, derived[:, sources], has_gap):
+            may_be_rates = np.ptp(column) != 0 and not keeps_falling(column)
+            if sources.any() and may_be_rates and _repeats(column, derived[:, sources], has_gap):
                 found.add(index)
     return found
 
@@ -71,7 +85,9 @@ def _repeats(column: Array, derived: Array, has_gap: bool) -> bool:
         tolerance = ROUGHLY * printed
         if not has_gap:
             course = np.ptp(expected, axis=-1, keepdims=True)
-            tolerance = np.minimum(tolerance, np.minimum(course / 4 + ROUNDING * printed, 2 * course + 1e-6))
-        if np.mean(np.abs(expected - printed) <= tolerance, axis=-1).max() >= (MOST if has_gap else 1):
+            follows = np.minimum(course / 4 + ROUNDING * printed, 2 * course + 1e-6)
+            tolerance = np.minimum(tolerance, follows)
+        share_that_agrees = np.mean(np.abs(expected - printed) <= tolerance, axis=-1).max()
+        if share_that_agrees >= (MOST if has_gap else 1):
             return True
     return False

@@ -13,6 +13,10 @@ from ratecheck.rates.reading.sideways import TRANSPOSE
 from ratecheck.rates.reading.table import Table
 
 PROPORTIONAL = 0.1  # two columns refine alike if their last steps differ by less, and so give one order
+MUCH_FASTER = 1.4  # a step size that falls as this power of N, or a higher one, is not simply 1/N
+REGULAR, RAGGED = 0.01, 0.1  # irregularities: of a ladder with one ratio, and of what is hardly a ladder
+ROWS_PER_PARAMETER = 3  # a parameter keeps each of its values for a ladder
+VARIABLE_OF_KIND = {"h": "h", "n": "n", "degree": "n"}
 
 
 class UnclearError(InputError):
@@ -62,12 +66,16 @@ def _kind(table: Table, column: int, rates: set[int]) -> str:
     """That of its name, unless its numbers say otherwise."""
     kind, numbers = kind_of(table.names[column]), table.sample[column]
     cells = [normal(row.cells[column]) for row in table.rows[: len(numbers)] if row.cells[column]]
-    only_labels = not all(map(is_number, cells or [""])) and not np.any(numbers[np.isfinite(numbers)] % 1)
-    if only_labels and kind not in (*X_KINDS, "error") and 2 * sum(map(is_number, cells)) <= len(cells):
+    has_fractions = np.any(numbers[np.isfinite(numbers)] % 1)
+    mostly_words = 2 * sum(map(is_number, cells)) <= len(cells)
+    if mostly_words and not has_fractions and kind not in (*X_KINDS, "error"):
         return "rate" if kind == "rate" else "text"
     if column in rates and kind not in X_KINDS:
         return "rate"
-    whole, constant = patterns.is_whole(numbers), len(set(table.cells(column))) == 1 < len(table.rows)
+    if kind == "rate" and (patterns.keeps_falling(numbers) or patterns.keeps_falling(numbers[::-1])):
+        return "unknown"  # the errors of a method called "second order"
+    whole = patterns.is_whole(numbers)
+    constant = len(table.rows) > 1 and len(set(table.cells(column))) == 1
     if kind in (*X_KINDS, "degree") and constant and (whole or kind != "degree"):
         return "constant"
     if whole and REPLICATE.fullmatch(words_of(table.names[column])):
@@ -86,33 +94,55 @@ def _kind(table: Table, column: int, rates: set[int]) -> str:
 
 
 def _x_column(table: Table, kinds: list[str], judged: list[int], choices: Choices) -> int:
-    preference = ["count", "n", "h"] if choices.dim else ["n", "count", "h"] if choices.variable == "n" else X_KINDS
-    for wanted in preference:
-        if candidates := [column for column, kind in enumerate(kinds) if kind == wanted and column not in judged]:
-            return _any_of(table, candidates)
-    degrees = [c for c, kind in enumerate(kinds) if kind == "degree" and patterns.is_monotone(table.sample[c])]
-    if degrees:
-        return _any_of(table, degrees)
+    def free(kind: str) -> list[int]:
+        return [column for column, its_kind in enumerate(kinds) if its_kind == kind and column not in judged]
 
-    free = [column for column, kind in enumerate(kinds) if kind == "unknown" and column not in judged]
-    others = judged or [column for column, kind in enumerate(kinds) if kind in ("error", "value")]
-    if len(free) + bool(others) < 2:
+    if choices.dim:
+        candidates = free("count") or free("n") or free("h")
+    elif choices.variable == "n":
+        candidates = free("n") or free("count") or free("h")
+    else:
+        candidates = free("h") or free("n") or free("count")
+        if not choices.variable:
+            candidates += _outpaced(table, free("n"), free("h"))
+    candidates = candidates or [column for column in free("degree") if patterns.is_monotone(table.sample[column])]
+    if candidates:
+        return _any_of(table, candidates)
+
+    unknown = free("unknown")
+    if len(unknown) + bool(judged or free("error") or free("value")) < 2:
         raise UnclearError(
             "The table has no x column. If each row refines the one before by a factor R, add --ratio R; "
             f"otherwise choose with --x. {_listing(table)}"
         )
-    sideways = len(free) > 2 and patterns.irregularity(table.sample[free[-3:], 0]) < 0.01 and not any(table.names[1:])
-    first, *rest = (patterns.irregularity(table.sample[column]) for column in free)
-    if sideways or min(rest, default=np.inf) * 10 + 1e-4 < first or (any(table.names) and rest and first > 0.1):
+    if not _first_is_the_ladder(table, unknown):
+        question = "The x column is not clear; choose with --x, or add --ratio if there is none."
         also = f" {TRANSPOSE}" if len(table.names) > 2 else ""
-        raise UnclearError(f"The x column is not clear; choose with --x, or add --ratio if there is none.{also} "
-                           f"{_listing(table)}")  # fmt: skip
-    return free[0]
+        raise UnclearError(f"{question}{also} {_listing(table)}")
+    return unknown[0]
+
+
+def _outpaced(table: Table, counts: list[int], steps: list[int]) -> list[int]:
+    """The counts beside a step such as dt = 1/N^2: the order in one is not the order in the other."""
+    step = min((patterns.last_step(table.sample[column]) for column in steps), default=0)
+    return [column for column in counts if step > MUCH_FASTER * patterns.last_step(table.sample[column])]
+
+
+def _first_is_the_ladder(table: Table, columns: list[int]) -> bool:
+    """Where no name is known, x must be the first column, and be about as regular as any."""
+    first_row = table.sample[columns[-3:], 0]
+    if len(columns) > 2 and not any(table.names[1:]) and patterns.irregularity(first_row) < REGULAR:
+        return False  # the ladder runs along that row
+    first, *others = (patterns.irregularity(table.sample[column]) for column in columns)
+    if not others:
+        return True
+    outdone = first > 10 * min(others) + REGULAR**2
+    return not (outdone or (first > RAGGED and any(table.names)))
 
 
 def _any_of(table: Table, candidates: list[int]) -> int:
     """The most regular of the candidates, if the choice changes nothing."""
-    last_steps = [abs(patterns.steps_of(np.unique(table.sample[column]))[-1:].sum()) for column in candidates]
+    last_steps = [patterns.last_step(table.sample[column]) for column in candidates]
     if len(candidates) > 1 and not np.ptp(last_steps) <= PROPORTIONAL * max(last_steps):
         names = " or ".join(repr(table.label(column)) for column in candidates)
         raise InputError(f"The x column could be {names}; choose with --x. {_listing(table)}")
@@ -124,7 +154,7 @@ def _variable(name: str, kind: str, choices: Choices) -> str:
         raise InputError(f"{name!r} counts cells or unknowns: give the dimension with --dim (1 for the order in it).")
     if kind == "h" and choices.dim and not choices.variable:
         raise InputError(f"--dim is for a column of counts, but {name!r} is a step size.")
-    if chosen := choices.variable or ("n" if choices.dim else {"h": "h", "n": "n", "degree": "n"}.get(kind)):
+    if chosen := choices.variable or ("n" if choices.dim else VARIABLE_OF_KIND.get(kind)):
         return chosen
     raise UnclearError(
         f"Should the error fall as {name!r} falls (--variable h) or as it grows (--variable n)? "
@@ -139,7 +169,7 @@ def _judged_columns(table: Table, kinds: list[str], x: int | None, choices: Choi
     def varies_freely(column: int) -> bool:
         """Unlike iterations, which are whole, and a parameter, which takes a few values in turn."""
         numbers, distinct = table.sample[column], len(set(table.cells(column)))
-        is_parameter = 3 * distinct <= len(table.rows) and (distinct > 1 or bool(of_kind("error")))
+        is_parameter = ROWS_PER_PARAMETER * distinct <= len(table.rows) and (distinct > 1 or bool(of_kind("error")))
         return kinds[column] != "unknown" or not (patterns.is_whole(numbers) or is_parameter)
 
     first_choice = of_kind("value", "unknown") if choices.values else of_kind("error", "unknown")

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import compress, groupby
+from itertools import compress
 from typing import BinaryIO
+
+import numpy as np
 
 from ratecheck.errors import InputError
 from ratecheck.rates.reading.blocks import LADDER, label_columns, split_into_blocks
 from ratecheck.rates.reading.grids import read_grids
 from ratecheck.rates.reading.headers import names_x
 from ratecheck.rates.reading.labelled import read_labelled
-from ratecheck.rates.reading.lines import BRACKETED_RATE, Line, read_lines
+from ratecheck.rates.reading.lines import ASIDE, Line, read_lines
 from ratecheck.rates.reading.names import kind_of, words_of
 from ratecheck.rates.reading.numbers import is_gap
 from ratecheck.rates.reading.roles import Choices, Roles, UnclearError, assign_roles
@@ -19,6 +21,7 @@ from ratecheck.rates.reading.sideways import read_sideways
 from ratecheck.rates.reading.table import Row, Table
 
 MOST_SERIES = 1000
+MOST_RANGES = 8  # of lines, in one note
 LEVEL = re.compile(r"(.* )?(level|lvl|ref|refinements?|cycle)")
 WHY_LEFT_OUT = {
     "rate": "rates",
@@ -58,8 +61,8 @@ def read_series(file: BinaryIO, choices: Choices) -> Reading:
         used.update(line for row in table.rows for line in (row.line, *row.other_lines))
     titles = {series.block for series in reading.series}
     skipped = [line.number for line in lines if line.number not in used and line.numbers and line.bare not in titles]
-    if any(BRACKETED_RATE.search(line.text) for line in lines if line.number in used and line.separator != " "):
-        reading.left_out.append("the numbers in brackets (rates)")
+    if any(ASIDE.search(line.text) for line in lines if line.number in used):
+        reading.left_out.append("the numbers in brackets or after ± (rates or error bars)")
     if skipped:
         reading.left_out.append(f"{_line_ranges(skipped)} (no rows of the table)")
     reading.series = _named(reading.series)
@@ -160,8 +163,9 @@ def _named(found: list[Series]) -> list[Series]:
     return named
 
 
-def _line_ranges(numbers: list[int], most: int = 8) -> str:
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])]
+def _line_ranges(numbers: list[int]) -> str:
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1) + 1)
     ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    more = f" and {sum(map(len, runs[most:]))} more" if len(runs) > most else ""
-    return f"line{'s' * (len(numbers) > 1)} {', '.join(ranges[:most])}{more}"
+    more = f" and {sum(map(len, runs[MOST_RANGES:]))} more" if len(runs) > MOST_RANGES else ""
+    noun = "lines" if len(numbers) > 1 else "line"
+    return f"{noun} {', '.join(ranges[:MOST_RANGES])}{more}"

@@ -63,3 +63,9 @@ class Table:
 def sampled(rows: list[list[str]]) -> Array:
     """The first rows as numbers, one column to a row of the array, with NaN for any other cell."""
     return np.array([list(map(rough_number, cells)) for cells in rows[:SAMPLE]]).T
+
+
+def spread(cells: list[str], columns: list[int], width: int) -> list[str]:
+    """A row with these cells in these columns, and the others empty."""
+    by_column = dict(zip(columns, cells, strict=True))
+    return [by_column.get(column, "") for column in range(width)]
