@@ -121,3 +121,13 @@ def test_a_function_may_overwrite_its_point_and_reuse_its_gradient():
 def test_bad_input_is_refused(function, point, message):
     with pytest.raises(ValueError, match=message):
         check_gradient(function, point)
+
+
+@pytest.mark.parametrize(("first", "verdict"), [(1.0, "pass"), (1.1, "fail")])
+def test_zeros_on_the_edge_of_the_domain_are_checked(first, verdict):
+    def function(x):
+        return np.sum(x + x**2.5), np.array([first, 1, 1, 1]) * (1 + 2.5 * x**1.5)
+
+    check = check_gradient(function, [0, 1, 0, 2])
+    assert (check.verdict, check.entry) == (verdict, (0,) if verdict == "fail" else None)
+    assert "zeros were moved" in check.reason

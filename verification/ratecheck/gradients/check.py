@@ -1,6 +1,6 @@
 """The verdict on a gradient."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ SCALED_DIRECTIONS = 4
 NEGLIGIBLE, WRONG = 1e-4, 2e-3  # relative discrepancies: an inexact solve explains the first, and hardly the second
 ROUNDED_CONSTANT = 1e-6  # the relative error of a weight that was stored in single precision
 COARSEST_RESOLUTION = 0.01  # a pass rules out an error of this size
+INSIDE = 1e-3  # of a typical entry: how far zeros are moved from the edge of the domain
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,34 @@ def check_gradient(function: Function, point: ArrayLike, *, seed: int = 0) -> Gr
     'The gradient is 1.02 times too large'
     """
     probe = Probe(function, _as_point(point))
-    if not (np.isfinite(probe.value) and np.isfinite(probe.gradient).all()):
+    check = _judge(probe, seed)
+    zeros = probe.point == 0
+    if check.verdict != "inconclusive" or not (probe.left_the_domain and zeros.any()):
+        return check
+
+    inside = np.where(zeros, INSIDE * _typical_size(probe.point), probe.point)
+    try:
+        moved = Probe(function, inside.astype(probe.dtype).reshape(probe.shape))
+    except Exception:  # the domain is not that of positive entries
+        return check
+    if not moved.is_finite:
+        return check
+    again = _judge(moved, seed)
+    note = f"The function is undefined on one side of zero, so zeros were moved to {inside[zeros][0]:.2g}."
+    return replace(again, reason=f"{again.reason} {note}", evaluations=probe.evaluations + moved.evaluations)
+
+
+def assert_gradient(function: Function, point: ArrayLike, *, seed: int = 0) -> GradientCheck:
+    """`check_gradient`, raising AssertionError unless the verdict is `pass`."""
+    __tracebackhide__ = True
+    check = check_gradient(function, point, seed=seed)
+    if check.verdict != "pass":
+        raise AssertionError(f"{check.verdict}: {check.reason}")
+    return check
+
+
+def _judge(probe: Probe, seed: int) -> GradientCheck:
+    if not probe.is_finite:
         return GradientCheck("fail", "The value or the gradient is not finite at the point.", None, probe.evaluations)
     directions = _directions(probe.point, np.random.default_rng(seed))
     comparisons = [each for each in map(probe.compare, directions) if np.isfinite(each.error)]
@@ -67,15 +95,6 @@ def check_gradient(function: Function, point: ArrayLike, *, seed: int = 0) -> Gr
     return GradientCheck("pass", reason, float(np.median(discrepancies)), probe.evaluations)
 
 
-def assert_gradient(function: Function, point: ArrayLike, *, seed: int = 0) -> GradientCheck:
-    """`check_gradient`, raising AssertionError unless the verdict is `pass`."""
-    __tracebackhide__ = True
-    check = check_gradient(function, point, seed=seed)
-    if check.verdict != "pass":
-        raise AssertionError(f"{check.verdict}: {check.reason}")
-    return check
-
-
 def _as_point(point: ArrayLike) -> NDArray[Any]:
     array = np.asarray(point)
     if array.dtype.kind not in "fiu":
@@ -85,10 +104,13 @@ def _as_point(point: ArrayLike) -> NDArray[Any]:
     return array if array.dtype.kind == "f" else array.astype(float)
 
 
+def _typical_size(point: Array) -> float:
+    return float(np.median(abs(point[point != 0]))) if point.any() else 1.0
+
+
 def _directions(point: Array, rng: np.random.Generator) -> Array:
     """Most are scaled like each entry, which may have its own unit. The last moves small entries as far as the rest."""
-    sizes = abs(point)
-    typical = np.median(sizes[sizes > 0]) if sizes.any() else 1
+    sizes, typical = abs(point), _typical_size(point)
     scales = np.array([*[np.where(sizes > 0, sizes, typical)] * SCALED_DIRECTIONS, np.maximum(sizes, typical)])
     # No component is near zero, so that no entry escapes.
     return scales * rng.choice([-1, 1], scales.shape) * rng.uniform(0.5, 1, scales.shape)

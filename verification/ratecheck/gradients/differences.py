@@ -43,7 +43,9 @@ class Probe:
         self.squeezed_shape = point.squeeze().shape
         self.evaluations = 0
         self.problem: Exception | None = None  # the last that the function raised away from the point
+        self.left_the_domain = False  # in some direction, no step gave a difference
         self.value, self.gradient = self._evaluate(self.point)
+        self.is_finite = bool(np.isfinite(self.value) and np.isfinite(self.gradient).all())
 
     def compare(self, direction: Array) -> Comparison:
         """On the step that is kindest to the gradient, so that no artefact of another step can refute it."""
@@ -56,6 +58,7 @@ class Probe:
             bounds = np.nan_to_num(abs(discrepancy) + SIGNIFICANT * errors, nan=np.inf, posinf=np.inf)
         best = bounds.argmin()
         if np.isinf(bounds[best]):
+            self.left_the_domain = True
             return Comparison(direction, claimed, 0, np.inf)
         return Comparison(direction, claimed, float(discrepancy[best]), float(errors[best]))
 
