@@ -115,3 +115,14 @@ def test_a_study_makes_the_same_claim(order, verdict):
     entry = claim.entry(claim.judge(Lab()))
     assert (entry.verdict, round(entry.order, 1)) == (verdict, 2)
     assert "The limit is 6.283" in entry.reason
+
+
+def test_too_few_digits_refute_no_order():
+    h = [8, 4, 2, 1]
+    assert extrapolate(h, [1, 1.1, 1.13, 1.14], order=2).verdict == "inconclusive"
+    assert extrapolate(h, [1, 1.10001, 1.13001, 1.14001], order=2).verdict == "fail"
+
+
+def test_the_limit_is_printed_to_the_digits_of_its_uncertainty():
+    found = extrapolate([125000, 421875, 1000000, 3375000], [0.1050, 0.1022, 0.10122, 0.10052], dim=3)
+    assert found.reason.startswith("The limit is 0.09996 +-")

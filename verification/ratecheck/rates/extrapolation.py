@@ -1,7 +1,7 @@
 """From values on several levels, with no exact solution, to their limit. docs/extrapolation.md explains the steps."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
@@ -75,6 +75,10 @@ def extrapolate(
     moving = _until_settled(levels, noise)
     triples = [through(moving.refinement[k : k + 3], moving.error[k : k + 3]) for k in range(len(moving) - 2)]
     fit = _observed_order(moving, triples, claim, variable, dim)
+
+    if claim and fit.verdict == "fail" and _rounding_explains(claim.order - triples[-1].order, triples[-1], noise):
+        doubt = "But the values have too few digits, or too much scatter, to be sure of that."
+        fit = replace(fit, verdict="inconclusive", reason=f"{fit.reason} {doubt}")
 
     behaviour = _behaviour(levels, moving, triples)
     limit, uncertainty = _limit(levels.error, triples, behaviour, noise)
@@ -193,6 +197,11 @@ def _observed_order(
     return fit_rate(levels.x[1:], changes, order, variable=variable, dim=dim, sharp=sharp, margin=margin, floor=0)
 
 
+def _rounding_explains(departure: float, triple: Triple, noise: float) -> bool:
+    """Whether the last change, if it is off by the noise of its two values, can move a falling order this far."""
+    return triple.converges and abs(departure) * triple.step < 2 * noise / abs(triple.change)
+
+
 def _from_one_triple(levels: Levels, order: float, claim: ClaimedOrder | None) -> Fit:
     """One observed order has no drift to show its accuracy, so it is given that of a typical coarse ladder."""
     doubt = min(abs(order) / 10, 1 / 4)
@@ -207,4 +216,4 @@ def _statement(limit: float, uncertainty: float) -> str:
     if math.isinf(uncertainty):
         return "No limit can be given."
     shown = round(limit, 1 - math.floor(math.log10(uncertainty))) + 0.0 if uncertainty else limit
-    return f"The limit is {shown:.16g} +- {uncertainty:.2g}."
+    return f"The limit is {shown:.15g} +- {uncertainty:.2g}."
