@@ -144,6 +144,13 @@ TWO_SERIES = {
         "L2-error",
         "H1-error",
     ),
+    "a cost that falls": (table("N,u,s,assembly\n", "{n},{e},{p},{seconds}"), [], "u", "s"),
+    "names of two words between single spaces": (
+        table("h velocity error rate pressure error rate\n", "{h} {e} {rate} {p} {p_rate}"),
+        [],
+        "velocity error",
+        "pressure error",
+    ),
     "degrees as names": (table("h,2,1\n", "{h},{e},{p}"), [], "2", "1"),
     "header over value and rate": (
         table("cells    velocity          pressure\n", "{cells:5} {e:.4e} {rate:>5} {p:.4e} {p_rate:>5}"),

@@ -40,7 +40,7 @@ def split_into_blocks(table: Table, roles: Roles, labels: list[int]) -> list[tup
 
 def _sorts_into_ladders(table: Table, roles: Roles, column: int) -> bool:
     kind, cells = roles.kinds[column], _carried_down(table.cells(column))
-    if kind in ("other", "residual", "replicate"):
+    if kind in ("cost", "other", "residual", "replicate"):
         return False
     if kind == "rate" and not (cells[0] and patterns.is_whole(table.sample[column])):  # "order" may be the method's
         return False

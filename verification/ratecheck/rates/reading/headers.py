@@ -17,6 +17,7 @@ SETTING = re.compile(r"\W*\w+\s*[:=]\s*[-\d.]")  # h = 0.25
 PREAMBLE = re.compile(r"^\s*(columns|variables|fields)\s*[:=]", re.I)
 WIDE_GAP = re.compile(r"\s*(?<!\|)\|(?!\|)\s*|\s{2,}|\t")  # a single bar, several spaces, or a tab
 VARIABLES = re.compile(r'variables\s*=((?:[\s,]*"[^"]*")+)', re.I)  # Tecplot's list, on any number of lines
+NAMED_ERROR = re.compile(r"\S+(?: err\w*)?", re.I)  # velocity error
 NAME_OF_SEVERAL_WORDS = re.compile(
     r"(?:(?:[LH][^a-z\s]\S*|Linf\w*|max\S*|rel\S*|abs\S*|rms|energy|\w*norm"
     r"|mesh|grid|step|time|cpu|wall|num\w*|no\.|of) )+"
@@ -140,7 +141,8 @@ def _splittings(line: Line) -> list[list[str]]:
     text = PREAMBLE.sub("", line.bare)
     words = [word for word in split(text, " ") if word != "#"]
     by_gaps = [cell.strip('"') for cell in WIDE_GAP.split(text.strip()) if cell]
-    others = [by_gaps, words, NAME_OF_SEVERAL_WORDS.findall(" ".join(words)), split(text, ",")]
+    grouped = [pattern.findall(" ".join(words)) for pattern in (NAME_OF_SEVERAL_WORDS, NAMED_ERROR)]
+    others = [by_gaps, words, *grouped, split(text, ",")]
     if line.separator == " ":  # rates in brackets are no cells, but may have their names
         return others + [[name for name in names if kind_of(name) != "rate"] for names in others]
     return [split(text, line.separator), *(others if line.is_comment else [])]

@@ -14,7 +14,7 @@ NUMBER = re.compile(
     r"""(?<![\w^.{+-]) (?<!\b(?-i:[LH])\ )                       # no part of a name such as L2, L^2 or L 2
     (?P<cell> [-+]? (\.?\d ([\d.,/^x] | [ed][-+]?(?=\d) | (?<=\^)-)* (?<![.,/x]) | nan | inf) )
     (?: \ ?(?P<noun> cells | elements | dofs | unknowns | nodes | points | degrees\ of\ freedom | steps | samples
-        | intervals | iterations | m?s | secs? | seconds) \b (?!\s*[:=]?\s*[-\d])                    # a label may also follow its number
+        | intervals | iterations | m?s | secs? | seconds) \b (?!\s*[:=]?\s*[-\d])  # a label after its number
       | (?![\w^] | [.,]\d | -[^\W\d]) )""",
     re.IGNORECASE | re.VERBOSE,
 )

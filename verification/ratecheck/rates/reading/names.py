@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-Kind = Literal["rate", "error", "h", "count", "n", "degree", "residual", "other", "value", "unknown"]
+Kind = Literal["rate", "error", "h", "count", "n", "degree", "residual", "cost", "other", "value", "unknown"]
 X_KINDS = ("h", "n", "count")
 
 # A name, in lower-case words, is of the first kind for which it matches a pattern.
@@ -29,8 +29,11 @@ PATTERNS: dict[Kind, list[str]] = {
         r".*degrees of freedom|n ?e|nel",
     ],
     "n": [r"n ?[txyz]?|m|1 h|(mesh|grid) n", r"(n ?|num ?|number of )?((time ?)?steps|samples|intervals|paths)"],
+    "cost": [
+        r"(.* )?((cpu|wall|solve) ?(time)?|run ?time|time|timing|elapsed|took|seconds|secs?|ms|memory|mem)( .*)?",
+        r"t|s|assembly|set ?up|total",
+    ],
     "other": [
-        r"(.* )?((cpu|wall|run|solve) ?(time)?|time|timing|elapsed|took|seconds|secs?|ms|memory|mem)( .*)?|t|s",
         r"(.* )?(level|lvl|cycle|refinements?|ref|index|id|row|run|seed|replicate|trial|draw|unnamed)( .*)?|i",
         r"(.* )?(n?iter\w*|its|cfl|cond\w*|speed ?up|efficiency|effectivity|nnz|log\d*|ln)( .*)?",
     ],

@@ -57,6 +57,8 @@ def assign_roles(table: Table, choices: Choices) -> Roles:
     else:
         x = _find(table, choices.x, "--x") if choices.x else _x_column(table, kinds, judged, choices)
         variable = _variable(table.label(x), kinds[x], choices)
+    if x is not None:
+        kinds = _with_misnamed_errors(table, kinds, x, variable)
     if x in judged:
         raise InputError("--x and --error name the same column.")
     return Roles(x, variable, judged or _judged_columns(table, kinds, x, choices), kinds)
@@ -82,7 +84,7 @@ def _kind(table: Table, column: int, rates: set[int]) -> str:
         return "replicate"
     if kind == "degree":  # p is a pressure, too
         return "degree" if whole else "unknown"
-    if patterns.is_counter(numbers) and kind in ("h", "other", "unknown") and len(table.names) > 1:
+    if patterns.is_counter(numbers) and kind in ("h", "cost", "other", "unknown") and len(table.names) > 1:
         return "counter"
     if kind == "h" and whole and words_of(table.names[column]) == "step":
         return "unknown"
@@ -160,6 +162,13 @@ def _variable(name: str, kind: str, choices: Choices) -> str:
         f"Should the error fall as {name!r} falls (--variable h) or as it grows (--variable n)? "
         "If that column is not x, choose with --x, or add --ratio if there is none."
     )
+
+
+def _with_misnamed_errors(table: Table, kinds: list[str], x: int, variable: str) -> list[str]:
+    """No cost falls as the mesh is refined, so such a column is an error, like that of a "time discretisation"."""
+    coarse_to_fine = np.argsort(table.sample[x] if variable == "n" else -table.sample[x])
+    falling = [patterns.keeps_falling(numbers[coarse_to_fine]) for numbers in table.sample]
+    return ["unknown" if kind == "cost" and falls else kind for kind, falls in zip(kinds, falling, strict=True)]
 
 
 def _judged_columns(table: Table, kinds: list[str], x: int | None, choices: Choices) -> list[int]:
