@@ -225,3 +225,7 @@ def test_assert_rate_raises_unless_it_passes():
         assert_rate(H, H, order=2)
     with pytest.raises(AssertionError, match="inconclusive"):
         assert_rate(H[:2], H[:2] ** 2, order=2)
+
+
+def test_a_measured_order_speaks_of_no_floor_on_a_clean_table():
+    assert "floor" not in fit_rate([8, 4, 2, 1], [12.4, 3.2, 0.81, 0.20]).reason

@@ -120,8 +120,6 @@ def _is_smooth(slopes: Array) -> bool:
     """Whether the last changes of slope go one way, or are dying out in a table that does not zigzag."""
     drift = np.diff(slopes)
     recent, size = drift[-3:], np.abs(drift)
-    if len(recent) == 3 and DWARFED * size[-3] < size[-2:].min():
-        recent = recent[1:]
     one_way = np.all(recent >= 0) or np.all(recent <= 0)
     dying = len(size) > 2 and DWARFED * max(np.sqrt(size[-1] * size[-2]), size[-1]) < size[-4:-2].max()
     zigzags = size.sum() > 3 * np.ptp(slopes)
@@ -140,19 +138,22 @@ def _from_drift(levels: Levels) -> Estimate:
     last, rising, growing = slopes[-1], slopes[-1] > slopes[-2], growth > 0
     horizon = min(HORIZON, 4 * (places[-1] - places[-2])) if growing else HORIZON
     to_come = speed[-1] * (np.expm1(growth * horizon) / growth if growth else horizon)
-    doubt = max(steps[-1], steps[0] / 4 if len(levels) == 4 else 0)
+    is_long = len(levels) > len(tail)
+    doubt = steps[-1] if is_long else max(steps[-1], steps[0] / 4)  # on a short ladder it may be small by chance
 
     # Drift that grows is a slower term taking over, even while it rises: that term then has the other sign.
     if growing or not rising:
         low = last - max(doubt, min(to_come, last))
-    else:  # the faster a rise dies out, the less it looks like scatter, and the less it can fall back
-        low = last - doubt * (min(1, 2 * steps[-1] / steps[0]) ** 2 if len(levels) > 4 and steps[0] else 1)
+    elif is_long and steps[-1] < steps[0]:  # a rise that dies out is no scatter, and hardly falls back
+        low = last - doubt * min(1, 2 * steps[-1] / steps[0]) ** 2
+    else:
+        low = last - doubt
     high = last + max(doubt, 1.5 * min(to_come, speed[-1] * horizon) if rising else 0)
 
     headroom = 0
     if rising:
         headroom = (high - last) / 2
-    elif len(levels) > 4 and not growing:  # a long descent that has died out may have overshot a little
+    elif is_long and not growing:  # a long descent that has died out may have overshot a little
         headroom = (levels.slopes.max() - last) / 10
     trend = "drifting ever faster" if growing and doubt > NOTICEABLE * abs(last) else "settling"
     return Estimate(last, low, high, len(levels) - len(tail), f"local slopes {trend}", headroom)

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ratecheck.rates.estimate import falls_exponentially
+from ratecheck.rates.estimate import NOTICEABLE, falls_exponentially
 from ratecheck.rates.levels import Levels
 from ratecheck.rates.two_terms import slower_term
 
@@ -54,8 +54,7 @@ def find_floor(levels: Levels) -> Floor | None:
 def _height(levels: Levels) -> float:
     """An end that levels out shows the floor itself; the lowest error may be a dip where two terms cancel."""
     lowest, last = levels.error.min(), levels.error[-1]
-    before, slope = levels.slopes[-2:]
-    levels_out = abs(slope) < max(abs(before) / 2, FLAT * levels.slopes[0])
+    levels_out = abs(levels.slopes[-1]) < FLAT * levels.slopes[0]
     return float(last if levels_out and last < FAR_ABOVE * lowest else lowest)
 
 
@@ -71,7 +70,7 @@ def _still_falling(levels: Levels) -> bool:
     """Whether the last slopes settle on a positive order, which no floor does."""
     slopes = levels.slopes
     earlier, change = np.abs(np.diff(slopes[-3:]))[[0, -1]]
-    settling = levels.error[-1] > ROUND_OFF and change < min(earlier / 1.5, slopes[-1] / CLEARANCE)
+    settling = levels.error[-1] > ROUND_OFF and change < min(earlier, slopes[-1] / CLEARANCE)
     return bool(change < STRAIGHT * slopes[-1] or settling)
 
 
@@ -80,7 +79,7 @@ def _levels_above(levels: Levels, height: float) -> int:
     slopes = levels.slopes
     last = int(np.argmax(levels.error <= CLEARANCE * height)) - 1
     # A level near the floor stays if it is on the line; one further up goes if the floor bends it.
-    while 1 <= last < len(levels) - 2 and abs(slopes[last] - slopes[last - 1]) < slopes[last] / 20:
+    while 1 <= last < len(levels) - 2 and abs(slopes[last] - slopes[last - 1]) < NOTICEABLE * slopes[last]:
         last += 1
     lowest = levels.error.argmin()
     noise = max(height, levels.error[lowest : lowest + 2].max())

@@ -30,8 +30,7 @@ def slower_term(levels: Levels) -> SlowerTerm | None:
     signs = [np.where(np.arange(len(tail)) <= last, 1, -1) for last in range(len(tail))]
     misfit, order = min(_fit(tail, sign) for sign in signs)
     close = len(tail) == WINDOW and CONVINCING * misfit < fit_line(tail).deviation
-    steady_before = np.ptp(levels.slopes[: first + 1][-4:]) < tail.slopes[0] / 2
-    return SlowerTerm(order, bool(close and steady_before), first)
+    return SlowerTerm(order, bool(close), first)
 
 
 def _fit(levels: Levels, signs: Array) -> tuple[float, float]:

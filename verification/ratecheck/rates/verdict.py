@@ -133,7 +133,7 @@ class _Judge:
         if whole.verdict is None and as_tight:
             return whole
         if cut.kind == "stall":
-            if above.verdict not in ("pass", None):
+            if above.verdict not in ("pass", None) or _reaches(whole, above):
                 return whole
             return _adding(whole, f"The errors leave their line near {cut.height:.1e}, too early for round-off. "
                            f"If that is a known floor, such as a solver's tolerance, {STATE_THE_FLOOR}.")  # fmt: skip
@@ -145,6 +145,11 @@ class _Judge:
 
 def _adding(fit: Fit, sentence: str) -> Fit:
     return replace(fit, reason=f"{fit.reason} {sentence}")
+
+
+def _reaches(fit: Fit, other: Fit) -> bool:
+    """Whether an order that is merely measured may be as high as the other."""
+    return bool(fit.verdict is None and fit.interval and other.order and fit.interval[1] >= other.order)
 
 
 def _width(fit: Fit) -> float:
