@@ -82,7 +82,10 @@ def _rank(name: str, series: Series) -> int:
 
 
 def _limit_other_than_zero(series: Series, dim: float | None) -> float | None:
-    if len(series.x) < 3 or max(series.values[-3:]) > 2 * min(series.values[-3:]) < max(series.values[:3]) / 2:
+    if len(series.x) < 3:
+        return None
+    start, end = series.values[:3], series.values[-3:]
+    if 2 * min(end) < min(max(end), max(start) / 2):  # they are still falling, as errors do
         return None
     found = extrapolate(series.x, series.values, variable=series.variable, dim=dim)
     return found.limit if 10 * found.uncertainty < abs(found.limit) else None

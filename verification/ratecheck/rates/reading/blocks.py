@@ -45,8 +45,10 @@ def _sorts_into_ladders(table: Table, roles: Roles, column: int) -> bool:
     if kind == "rate" and not (cells[0] and patterns.is_whole(table.sample[column])):  # "order" may be the method's
         return False
     levels = range(len(cells)) if roles.x is None else table.cells(roles.x)
-    sizes = Counter(cell for cell, _ in set(zip(cells, levels, strict=True))).values()
-    return len(sizes) > 1 and max(sizes) >= LADDER and (min(sizes) > 1 or kind in ("text", "degree"))
+    pairs = set(zip(cells, levels, strict=True))
+    lengths = Counter(cell for cell, _ in pairs).values()  # of each value's ladder
+    repeats_by_design = min(lengths) > 1 or kind in ("text", "degree")
+    return len(lengths) > 1 and max(lengths) >= LADDER and repeats_by_design
 
 
 def _labels(table: Table, roles: Roles, column: int) -> list[str]:

@@ -67,7 +67,9 @@ def _runs(lines: list[Line]) -> list[_Run]:
 
 def _is_row(line: Line, previous: Line | None, following: list[Line]) -> bool:
     """A broken row is a row too, so that it is reported and not lost."""
-    if line.is_comment or not line.numbers or (line.words and LABELLED.search(line.text)):
+    if line.is_comment or not line.numbers:
+        return False
+    if line.words and LABELLED.search(line.text):
         return False
     first = next(filter(None, line.cells))
     if is_number(first):
@@ -78,6 +80,7 @@ def _is_row(line: Line, previous: Line | None, following: list[Line]) -> bool:
         return False  # a header whose other names are numbers
     if line.numbers > max(line.words, 1):
         return True
+    # A label and a number: a row only among rows of its width, and unless it reads like "degree 2" or "h = 0.1".
     is_setting = re.search("[:=]", line.text) or not FRACTION.search(line.text)
     neighbours = [other for other in (previous, *following) if other and other.numbers and not other.is_comment]
     return not is_setting and any(len(other.cells) == len(line.cells) for other in neighbours)

@@ -15,6 +15,7 @@ from ratecheck.rates.reading.table import Table
 PROPORTIONAL = 0.1  # two columns refine alike if their last steps differ by less, and so give one order
 MUCH_FASTER = 1.4  # a step size that falls as this power of N, or a higher one, is not simply 1/N
 REGULAR, RAGGED = 0.01, 0.1  # irregularities: of a ladder with one ratio, and of what is hardly a ladder
+FAR_LESS_REGULAR, ROUNDING = 10, 1e-4  # a factor between two irregularities, and one that counts as none
 ROWS_PER_PARAMETER = 3  # a parameter keeps each of its values for a ladder
 VARIABLE_OF_KIND = {"h": "h", "n": "n", "degree": "n"}
 
@@ -138,7 +139,7 @@ def _first_is_the_ladder(table: Table, columns: list[int]) -> bool:
     first, *others = (patterns.irregularity(table.sample[column]) for column in columns)
     if not others:
         return True
-    outdone = first > 10 * min(others) + REGULAR**2
+    outdone = first > FAR_LESS_REGULAR * min(others) + ROUNDING
     return not (outdone or (first > RAGGED and any(table.names)))
 
 

@@ -23,6 +23,7 @@ from ratecheck.rates.reading.table import Row, Table
 MOST_SERIES = 1000
 MOST_RANGES = 8  # of lines, in one note
 LEVEL = re.compile(r"(.* )?(level|lvl|ref|refinements?|cycle)")
+NOT_JUDGED = "not judged; choose it with --error"
 WHY_LEFT_OUT = {
     "rate": "rates",
     "text": "no numbers",
@@ -60,7 +61,8 @@ def read_series(file: BinaryIO, choices: Choices) -> Reading:
         _add_series(reading, table, roles, choices)
         used.update(line for row in table.rows for line in (row.line, *row.other_lines))
     titles = {series.block for series in reading.series}
-    skipped = [line.number for line in lines if line.number not in used and line.numbers and line.bare not in titles]
+    unused = [line for line in lines if line.number not in used]
+    skipped = [line.number for line in unused if line.numbers and line.bare not in titles]
     if any(ASIDE.search(line.text) for line in lines if line.number in used):
         reading.left_out.append("the numbers in brackets or after ± (rates or error bars)")
     if skipped:
@@ -86,7 +88,9 @@ def _tables(lines: list[Line], choices: Choices) -> list[tuple[Table, Roles]]:
         except UnclearError as doubt:
             doubts.append((table, doubt))
     for table, problem in doubts:
-        if (table is longest and not found) or (_names_an_error(table) and not choices.columns):
+        nothing_is_read = table is longest and not found
+        an_error_is_lost = _names_an_error(table) and not choices.columns
+        if nothing_is_read or an_error_is_lost:
             raise InputError(f"Line {table.rows[0].line}: {problem}") if len(tables) > 1 else problem
     return found
 
@@ -117,18 +121,20 @@ def _add_series(reading: Reading, table: Table, roles: Roles, choices: Choices) 
     for block, rows in blocks:
         all_x = _x_values(table, roles, rows, choices)
         for column in roles.judged:
-            name, excused = table.label(column), [_is_excused(row, column, roles) for row in rows]
-            if gaps := [row.line_of(column) for row in compress(rows, excused)]:
+            name = table.label(column)
+            keep = [not _is_excused(row, column, roles) for row in rows]
+            if gaps := [row.line_of(column) for row, kept in zip(rows, keep, strict=True) if not kept]:
                 reading.left_out.append(f"{name!r} on {_line_ranges(gaps)} (no value)")
-            keep = [not gap for gap in excused]
-            x, kept = list(compress(all_x, keep)), list(compress(rows, keep))
-            values, lines = table.numbers(column, kept), [row.line_of(column) for row in kept]
+            x = list(compress(all_x, keep))
+            values = table.numbers(column, list(compress(rows, keep)))
+            lines = [row.line_of(column) for row in compress(rows, keep)]
             reading.series.append(Series(name, block, x_name, name, roles.variable, x, values, lines))
     for column, kind in enumerate(roles.kinds):
-        if column not in (roles.x, *roles.judged, *labels) and (kind != "text" or table.names[column]):
-            note = f"{table.label(column)!r} ({WHY_LEFT_OUT.get(kind, 'not judged; choose it with --error')})"
-            if note not in reading.left_out:
-                reading.left_out.append(note)
+        is_used = column in (roles.x, *roles.judged, *labels)
+        is_nameless_text = kind == "text" and not table.names[column]
+        note = f"{table.label(column)!r} ({WHY_LEFT_OUT.get(kind, NOT_JUDGED)})"
+        if not (is_used or is_nameless_text or note in reading.left_out):
+            reading.left_out.append(note)
 
 
 def _is_excused(row: Row, column: int, roles: Roles) -> bool:

@@ -1,6 +1,7 @@
 """Tables whose levels run along the rows."""
 
 import re
+from itertools import takewhile
 
 from ratecheck.errors import InputError
 from ratecheck.rates.reading.lines import Line, split
@@ -21,33 +22,37 @@ def refuse_sideways(rows: list[Line]) -> None:
 
 def read_sideways(lines: list[Line]) -> Table:
     """Each row is a column, named by its leading words or by the line above it."""
-    names, columns, line_numbers = [], [], []
+    names, columns = [], {}  # the columns by their line
     for before, line in zip([None, *lines], lines, strict=False):
-        cells = split(re.sub(r"[=\[\]]", " ", line.text), line.separator)
-        cells = [part for cell in cells[:1] for part in _label_and_number(cell)] + cells[1:]
-        start = next((index for index, cell in enumerate(cells) if is_number(cell)), len(cells))
-        name = " ".join(filter(is_word, cells[:start]))
+        name, cells = _name_and_cells(line)
         if line.is_comment or sum(map(is_number, cells)) < 2 or kind_of(name) == "rate":
             continue
-        if not name and before and not before.numbers and len(before.cells) == 1:
-            name = before.cells[0].strip(" =:")
-        label_width = max((index + 1 for index in range(start) if is_word(cells[index])), default=int(not cells[0]))
-        names.append(name)
-        columns.append(cells[label_width:])
-        line_numbers.append(line.number)
+        names.append(name or _lone_name(before))
+        columns[line.number] = cells
     if not columns:
         raise InputError("Found no table: no line holds two numbers.")
-    for line_number, column in zip(line_numbers, columns, strict=True):
-        if len(column) != len(columns[0]):
-            raise InputError(
-                f"Line {line_number} has {len(column)} levels, but line {line_numbers[0]} has {len(columns[0])}; "
-                "fill the gaps with '-'."
-            )
-    levels = [list(cells) for cells in zip(*columns, strict=True) if any(cells)]
-    return Table(names, [Row(line_numbers[0], cells, other_lines=line_numbers) for cells in levels])
+    first = min(columns)
+    for number, cells in columns.items():
+        if len(cells) != len(columns[first]):
+            counts = f"Line {number} has {len(cells)} levels, but line {first} has {len(columns[first])}"
+            raise InputError(f"{counts}; fill the gaps with '-'.")
+    levels = filter(any, zip(*columns.values(), strict=True))
+    line_numbers = list(columns)
+    return Table(names, [Row(first, list(cells), other_lines=line_numbers) for cells in levels])
 
 
-def _label_and_number(cell: str) -> list[str]:
-    """Between commas, a row's name and its first number share a cell."""
-    label, _, number = cell.rpartition(" ")
-    return [label.strip(" :"), number] if label and is_number(number) and not is_number(cell) else [cell]
+def _name_and_cells(line: Line) -> tuple[str, list[str]]:
+    cells = split(re.sub(r"[=\[\]]", " ", line.bare), line.separator) or [""]
+    label, _, number = cells[0].rpartition(" ")
+    if label and is_number(number) and not is_number(cells[0]):  # between commas, the two share a cell
+        cells[:1] = label.strip(" :"), number
+    leading = list(takewhile(lambda cell: not is_number(cell), cells))
+    while leading and not is_word(leading[-1]):  # a gap on the first levels is no part of the name
+        leading.pop()
+    has_empty_corner = not cells[0]
+    return " ".join(filter(is_word, leading)), cells[len(leading) or has_empty_corner :]
+
+
+def _lone_name(line: Line | None) -> str:
+    """MATLAB prints `h =` above the numbers."""
+    return line.cells[0].strip(" =:") if line and not line.numbers and len(line.cells) == 1 else ""
