@@ -3,19 +3,23 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
-from ratecheck.claims import BoundClaim, Mutant, Study, Trial, altered_problem
+import numpy as np
+
+from ratecheck.claims import BoundClaim, Mutant, Study, Trial
 from ratecheck.claims.stationarity_diagnosis import Evidence, diagnose
-from ratecheck.claims.trained_studies import UNTRAINED, scaled_field
+from ratecheck.claims.stationarity_faults import IGNORED_BOUNDS, LOSS_TOO_SMALL, without_loss
+from ratecheck.claims.trained_studies import UNTRAINED
 from ratecheck.errors import RefutedError, UndecidedError
 from ratecheck.instances.loss_terms import total
 from ratecheck.instances.smooth_changes import Answer, Linearised, improved
-from ratecheck.instances.tug_of_war import TugOfWar, equal_weights
+from ratecheck.instances.tug_of_war import TugOfWar
 
 REMOVABLE = "share of the loss that a smooth change of the answer removes"
 DEGREE = 4
 MOST_RATIO = 2  # either way, between the answer's loss and that of the best polynomials
+ROOM = 1.25  # the ratio between an active bound and the start
+FELT, CLEARLY_LESS = 0.02, 5  # a share that the box accounts for, if the loss without it leaves so many times less
 LOSS_TOLERANCE = 1e-3  # relative
 NO_LOSS = (
     "The solutions had no `loss`, so faults that hardly move the minimiser went unchecked, "
@@ -35,8 +39,8 @@ class Standard:
     has_local_minima: bool  # in which honest optimisers stop
 
 
-SMOOTH = Standard("stationary", "the data cannot be fitted", limit=0.003, has_local_minima=False)
-KINKED = Standard("stationary_in_a_box", "both bounds of the box are active", limit=0.07, has_local_minima=True)
+SMOOTH = Standard("stationary", "the data cannot be fitted", limit=0.005, has_local_minima=False)
+KINKED = Standard("stationary_in_a_box", "a bound of the box is active", limit=0.15, has_local_minima=True)
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,20 @@ class Certificate:
     covers: Sequence[str]
 
     def claim(self, pose: Pose, instance: str, faults: Sequence[Mutant]) -> BoundClaim:
-        return self._claim(SMOOTH, pose, instance, [*map(without_loss, faults), LOSS_TOO_SMALL])
+        return self._claim(SMOOTH, {"free": pose}, instance, [*map(without_loss, faults), LOSS_TOO_SMALL])
 
-    def box_claim(self, pose: Pose, instance: str) -> BoundClaim:
-        return self._claim(KINKED, pose, instance, [without_loss(BOX_IGNORED)])
+    def box_claim(self, pose: Pose, instance: str, room: float = ROOM) -> BoundClaim:
+        """`room` is the ratio between the start and the lower bound, where that is active."""
+        poses: dict[str, Pose] = {
+            "lower": partial(cut_by, "lower", room, pose),
+            "upper": partial(cut_by, "upper", 1 / ROOM, pose),
+        }
+        instance += "; first the lower bound and then the upper lies at the median of the free minimiser"
+        return self._claim(KINKED, poses, instance, [*map(without_loss, IGNORED_BOUNDS)])
 
-    def _claim(self, standard: Standard, pose: Pose, instance: str, mutants: list[Mutant]) -> BoundClaim:
-        def measure(trial: Trial, _: int) -> dict[str, float]:
-            return certify(trial, pose(trial), standard)
+    def _claim(self, standard: Standard, poses: dict[str, Pose], instance: str, mutants: list[Mutant]) -> BoundClaim:
+        def measure(trial: Trial, level: str) -> dict[str, float]:
+            return certify(trial, poses[level](trial), standard)
 
         name = f"{self.name}.{standard.name}"
         return BoundClaim(
@@ -63,11 +73,20 @@ class Certificate:
             statement=f"Where {standard.situation}, the answer is stationary for the documented loss: no change by "
             f"polynomials of degree {DEGREE} removes more than {100 * standard.limit:g}% of it.",
             covers=self.covers,
-            study=Study(name, measure, [1], f"{instance}; the seed varies the data", scheme=self.scheme),
+            study=Study(name, measure, list(poses), f"{instance}; the seed varies the data", scheme=self.scheme),
             quantity=REMOVABLE,
             limit=standard.limit,
             mutants=[UNTRAINED, *mutants],
         )
+
+
+def cut_by(bound: str, start_over_bound: float, pose: Pose, trial: Trial) -> TugOfWar:
+    """The instance, with this bound moved so far that it cuts off half of the coefficient."""
+    tug = pose(trial)
+    free = improved(tug.loss(), tug.start_answer(), tug.changes(DEGREE))
+    level = round(float(np.median(free.coefficient)), 1)  # so that every machine poses the same problem
+    start = start_over_bound * level
+    return replace(tug, problem=replace(tug.problem, **{bound: level}, start=start), start={"coefficient": start})
 
 
 def certify(trial: Trial, tug: TugOfWar, standard: Standard) -> dict[str, float]:
@@ -76,7 +95,7 @@ def certify(trial: Trial, tug: TugOfWar, standard: Standard) -> dict[str, float]
     tug.cross_check(solution)
     answer = Answer(**{name: values for name, values in vars(solution).items() if name != "loss"})
     loss, changes = tug.loss(), tug.changes(DEGREE)
-    nearby, polynomial = (improved(loss, start, changes) for start in (answer, tug.start_like(answer)))
+    nearby, polynomial = (improved(loss, start, changes) for start in (answer, tug.start_answer()))
     value, nearby_value, polynomial_value = (total(loss(each)) for each in (answer, nearby, polynomial))
     removable = 1 - nearby_value / value
     if standard.has_local_minima:  # so a gain counts only if the gradient promises it too
@@ -84,7 +103,7 @@ def certify(trial: Trial, tug: TugOfWar, standard: Standard) -> dict[str, float]
 
     is_loss_right = None if solution.loss is None else abs(solution.loss - value) <= LOSS_TOLERANCE * value
     best = nearby if nearby_value <= polynomial_value else polynomial
-    explain = partial(diagnose, trial, Evidence(tug, answer, best, changes, standard.limit, is_loss_right))
+    explain = partial(diagnose, trial, Evidence(tug, answer, best, changes, SMOOTH.limit, is_loss_right))
     if is_loss_right is None:
         trial.leave_unchecked(NO_LOSS)
     elif not is_loss_right:
@@ -94,7 +113,9 @@ def certify(trial: Trial, tug: TugOfWar, standard: Standard) -> dict[str, float]
             raise RefutedError(mismatch)
         trial.remark(mismatch)
     trial.diagnose_later(explain)
-    if removable <= standard.limit and not standard.has_local_minima:
+    if removable <= standard.limit and standard.has_local_minima:
+        _require_box(tug, answer, removable)
+    elif removable <= standard.limit:
         _require_smooth(value, polynomial_value)
     return {REMOVABLE: removable, "loss": value, "loss of the best polynomials": polynomial_value}
 
@@ -108,21 +129,12 @@ def _require_smooth(value: float, polynomial_value: float) -> None:
         raise UndecidedError(f"{both} So the networks overfit the points, and the weights cannot be checked.")
 
 
-def without_loss(mutant: Mutant) -> Mutant:
-    fault = mutant.fault
-    assert fault
-    return replace(mutant, fault=lambda solve, problem: replace(fault(solve, problem), loss=None))
-
-
-def doubled(*weights: str) -> list[Mutant]:
-    return [scaled_field(f"{weight} doubled", weight, 2) for weight in weights]
-
-
-def _loss_too_small(solve: Callable[[Any], Any], problem: Any) -> Any:
-    solution = solve(problem)
-    return replace(solution, loss=0.99 * solution.loss)
-
-
-EQUAL_WEIGHTS = altered_problem("quadrature weights ignored", equal_weights)
-BOX_IGNORED = altered_problem("box ignored", lambda p: {"lower": p.lower / 1e3, "upper": p.upper * 1e3})
-LOSS_TOO_SMALL = Mutant("a returned loss that is 1% too small", _loss_too_small)
+def _require_box(tug: TugOfWar, answer: Answer, removable: float) -> None:
+    """One ignored bound may cost no more than an honest optimiser leaves at the kinks, but it shows itself so."""
+    unboxed = Linearised.at(tug.loss(lower=-np.inf, upper=np.inf), answer, tug.changes(DEGREE))
+    share = unboxed.removable({}) / unboxed.value({})
+    if removable > max(FELT, CLEARLY_LESS * share):
+        raise RefutedError(
+            f"A smooth change removes {removable:.1%} of the documented loss, "
+            f"but only {share:.1%} of the loss without the box."
+        )

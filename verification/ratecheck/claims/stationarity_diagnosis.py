@@ -26,7 +26,7 @@ class Evidence:
     answer: Answer
     best: Answer  # that the checker has found
     changes: list[Change]
-    limit: float  # of the certificate
+    limit: float  # up to which an answer counts as stationary for a loss
     is_loss_right: bool | None  # None where no `loss` was returned
 
     def misfit(self, model: Linearised, factors: Mapping[str, float]) -> float:
@@ -66,7 +66,7 @@ def diagnose(trial: Trial, evidence: Evidence) -> None:
 
 def _is_near_start(evidence: Evidence) -> bool:
     answer, loss = evidence.answer, evidence.tug.loss()
-    start = evidence.tug.start_like(answer)
+    start = evidence.tug.start_answer()
 
     def way(end: Answer, name: str) -> float:
         return float(np.linalg.norm(getattr(end, name) - getattr(start, name)))

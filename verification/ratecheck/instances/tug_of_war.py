@@ -30,8 +30,9 @@ class TugOfWar:
         """As documented, or for a problem with some fields changed."""
         return partial(self.terms, SimpleNamespace(**vars(self.problem) | changed))
 
-    def start_like(self, answer: Answer) -> Answer:
-        return Answer(**{name: 0 * values + self.start.get(name, 0) for name, values in vars(answer).items()})
+    def start_answer(self) -> Answer:
+        shapes = {name: directions.shape[:-1] for change in self.changes(0) for name, directions in change.items()}
+        return Answer(**{name: np.full(shape, self.start.get(name, 0), float) for name, shape in shapes.items()})
 
 
 def varied(rng: np.random.Generator, *figures: float) -> Array:

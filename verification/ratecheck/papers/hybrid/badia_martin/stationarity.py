@@ -12,7 +12,8 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.sparse import eye_array
 
 from ratecheck.claims import BoundClaim, Study, Trial, edited
-from ratecheck.claims.stationarity import LOSS_TOLERANCE, Certificate, doubled
+from ratecheck.claims.stationarity import LOSS_TOLERANCE, Certificate
+from ratecheck.claims.stationarity_faults import doubled
 from ratecheck.claims.trained_studies import scaled_field, settings
 from ratecheck.instances.loss_terms import Term, square, total, weighted
 from ratecheck.instances.polynomials import Polynomials

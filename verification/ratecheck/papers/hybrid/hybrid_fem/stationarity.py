@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ratecheck.claims import Trial, edited
-from ratecheck.claims.stationarity import Certificate, doubled
+from ratecheck.claims.stationarity import Certificate
+from ratecheck.claims.stationarity_faults import doubled
 from ratecheck.claims.trained_studies import scaled_field, settings
 from ratecheck.instances.loss_terms import Term, square, weighted
 from ratecheck.instances.polynomials import Polynomials
@@ -21,7 +22,7 @@ SUBDIVISIONS = 1
 ZIGZAG = 1000  # in the source, from node to node; with it, a lumped load moves the minimiser
 
 
-def pose(trial: Trial, lower: float = 0.1, upper: float = 10, gamma: float = 0.06) -> TugOfWar:
+def pose(trial: Trial, gamma: float = 0.06) -> TugOfWar:
     rod, (f0, f1, z1, z2) = Rod(24), varied(trial.rng, 100, 80, 9, 1.5)
     x, rule = rod.nodes, rod.vertex_rule(SUBDIVISIONS)
     validation = Validation(trial.rng, rule)
@@ -32,8 +33,8 @@ def pose(trial: Trial, lower: float = 0.1, upper: float = 10, gamma: float = 0.0
         start=2.5,
         subdivisions=SUBDIVISIONS,
         gamma=gamma,
-        lower=lower,
-        upper=upper,
+        lower=0.1,
+        upper=20,
     )
 
     def terms(p: Any, answer: Any, norm: Array = rod.norm, penalty_weights: Any = rule.weights) -> list[Term]:
@@ -65,8 +66,8 @@ FAULTS = [
     EUCLIDEAN_MISFIT,
 ]
 CERTIFICATE = Certificate("hybrid.dnn_fem", "hybrid_fem", ["survey/Lemma 4.3"])
-IN_A_BOX = partial(pose, lower=2, upper=4.2, gamma=0.01)
+IN_A_BOX = partial(pose, gamma=0.01)
 CLAIMS = [
     CERTIFICATE.claim(pose, INSTANCE, FAULTS),
-    CERTIFICATE.box_claim(IN_A_BOX, f"{INSTANCE}; the box [2, 4.2]"),
+    CERTIFICATE.box_claim(IN_A_BOX, INSTANCE),
 ]

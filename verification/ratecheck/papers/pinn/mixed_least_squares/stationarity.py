@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 
 from ratecheck.claims import Trial
-from ratecheck.claims.stationarity import EQUAL_WEIGHTS, Certificate, doubled
+from ratecheck.claims.stationarity import Certificate
+from ratecheck.claims.stationarity_faults import EQUAL_WEIGHTS, doubled
 from ratecheck.claims.trained_studies import settings
 from ratecheck.instances.domains import GAUSS, twisted_disc
 from ratecheck.instances.polynomials import Change, Polynomials
@@ -20,21 +21,22 @@ from ratecheck.papers.pinn.mixed_least_squares.loss import MIXED
 from refschemes.neural import MixedProblem
 
 
-def pose(trial: Trial, lower: float = 0.1, upper: float = 10, gamma_a: float = 0.003, rim: float = 1) -> TugOfWar:
-    """The source belongs to a = 3.5 r^2 - 0.2, and the boundary flux to the value `rim`."""
-    domain, boundary = twisted_disc(32, 9), GAUSS.sphere([32])
+def pose(trial: Trial, gamma_a: float = 0.003, rim: float = 1.6) -> TugOfWar:
+    """The source belongs to a = 0.3 + 3 r^2, and the boundary flux to the value `rim`."""
+    domain, boundary = twisted_disc(56, 5), GAUSS.sphere([32])
     validation = Validation(trial.rng, domain, boundary)
-    slope, a0, a1, rim = varied(trial.rng, 0.5, -0.2, 3.5, rim)
+    slope, a0, a1, rim = varied(trial.rng, 0.5, 0.3, 3, rim)
+    r2 = np.sum(domain.x**2, axis=0)
     problem = MixedProblem(
         **settings(trial, [16], validation.points) | domain.fields() | boundary.fields("boundary_"),
-        source=slope * (2 * a0 + 4 * a1 * np.sum(domain.x**2, axis=0)),
-        data_gradient=-slope * domain.points,
+        source=slope * (4 * a0 * (1 - r2) + a1 * r2 * (8 - 6 * r2)),
+        data_gradient=-slope * (2 - r2[:, None]) * domain.points,
         boundary_flux=-rim * slope * boundary.points,
         gamma_sigma=0.1,
         gamma_b=0.15,
         gamma_a=gamma_a,
-        lower=lower,
-        upper=upper,
+        lower=0.1,
+        upper=10,
         start=1.5,
     )
 
@@ -53,11 +55,12 @@ def pose(trial: Trial, lower: float = 0.1, upper: float = 10, gamma_a: float = 0
     )
 
 
-INSTANCE = "on the unit disc, z = -r^2/4; the source belongs to a = 3.5 r^2 - 0.2"
+INSTANCE = "on the unit disc, z = r^4/8 - r^2/2; the source belongs to a = 0.3 + 3 r^2"
 FAULTS = [*doubled("gamma_sigma", "gamma_b", "gamma_a"), *WRONG_PENALTIES, SOURCE_LEFT_OUT, EQUAL_WEIGHTS]
-IN_A_BOX = partial(pose, lower=0.9, upper=2.2, gamma_a=0.002, rim=3.3)
+IN_A_BOX = partial(pose, gamma_a=0.002, rim=3.3)
 CERTIFICATE = Certificate(MIXED.name, MIXED.scheme, ["survey/Lemma 5.4"])
 CLAIMS = [
-    CERTIFICATE.claim(pose, f"{INSTANCE}, and the boundary flux to a = 1", FAULTS),
-    CERTIFICATE.box_claim(IN_A_BOX, f"{INSTANCE}; the box [0.9, 2.2]"),
+    CERTIFICATE.claim(pose, f"{INSTANCE}, and the boundary flux to a = 1.6", FAULTS),
+    # While the flux is still near 0, it drags the coefficient down, and below the box that has no gradient.
+    CERTIFICATE.box_claim(IN_A_BOX, INSTANCE, room=2),
 ]

@@ -3,10 +3,11 @@
 from functools import partial
 
 import numpy as np
-from sympy import pi, sin
+from sympy import cos, pi, sin
 
 from ratecheck.claims import Function, Trial, edited, x, y
-from ratecheck.claims.stationarity import EQUAL_WEIGHTS, Certificate, doubled
+from ratecheck.claims.stationarity import Certificate
+from ratecheck.claims.stationarity_faults import EQUAL_WEIGHTS, doubled
 from ratecheck.claims.trained_studies import scaled_field, settings
 from ratecheck.instances.domains import GAUSS, warped_rectangle
 from ratecheck.instances.polynomials import Change, Polynomials
@@ -17,10 +18,10 @@ from ratecheck.papers.pinn.pinn_diffusion.loss import PINN, WHOLE_GRADIENT, term
 from refschemes.neural import PinnDiffusionProblem
 
 SIDES, COUNTS = [(0, 1)] * 2, [16, 16]
-MODES = [Function(z, (x, y)) for z in (sin(pi * x) * sin(pi * y), x * (1 + y), sin(2 * pi * y))]
+MODES = [Function(z, (x, y)) for z in (sin(pi * x) * sin(pi * y), x * (1 + y), cos(pi * y))]
 
 
-def pose(trial: Trial, lower: float = 0.1, upper: float = 10, gamma_a: float = 0.008, start: float = 1) -> TugOfWar:
+def pose(trial: Trial, gamma_a: float = 0.008) -> TugOfWar:
     domain, boundary = warped_rectangle(SIDES, COUNTS), GAUSS.faces(SIDES, COUNTS)
     validation = Validation(trial.rng, domain, boundary)
     amplitudes, (f0, *slope) = varied(trial.rng, 0.3, 0.15, 0.05), varied(trial.rng, 6, 8, -3)
@@ -33,9 +34,9 @@ def pose(trial: Trial, lower: float = 0.1, upper: float = 10, gamma_a: float = 0
         gamma_d=0.006,
         gamma_b=0.25,
         gamma_a=gamma_a,
-        lower=lower,
-        upper=upper,
-        start=start,
+        lower=0.1,
+        upper=10,
+        start=1,
     )
 
     def changes(degree: int) -> list[Change]:
@@ -54,7 +55,7 @@ def pose(trial: Trial, lower: float = 0.1, upper: float = 10, gamma_a: float = 0
     )
 
 
-INSTANCE = "on the unit square, f = 6 + 8x - 3y and z = 0.3 sin(pi x) sin(pi y) + 0.15 x (1 + y) + 0.05 sin(2 pi y)"
+INSTANCE = "on the unit square, f = 6 + 8x - 3y and z = 0.3 sin(pi x) sin(pi y) + 0.15 x (1 + y) + 0.05 cos(pi y)"
 FAULTS = [
     *doubled("gamma_d", "gamma_b", "gamma_a"),
     *WRONG_PENALTIES,
@@ -66,8 +67,8 @@ FAULTS = [
     EQUAL_WEIGHTS,
 ]
 CERTIFICATE = Certificate(PINN.name, PINN.scheme, ["survey/Theorem 5.4"])
-IN_A_BOX = partial(pose, lower=1.5, upper=2.4, gamma_a=0.0005, start=2)
+IN_A_BOX = partial(pose, gamma_a=0.0005)
 CLAIMS = [
     CERTIFICATE.claim(pose, INSTANCE, FAULTS),
-    CERTIFICATE.box_claim(IN_A_BOX, f"{INSTANCE}; the box [1.5, 2.4]"),
+    CERTIFICATE.box_claim(IN_A_BOX, INSTANCE),
 ]

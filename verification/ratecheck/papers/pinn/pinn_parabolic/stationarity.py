@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from ratecheck.claims import Trial, edited
-from ratecheck.claims.stationarity import EQUAL_WEIGHTS, Certificate, doubled
+from ratecheck.claims.stationarity import Certificate
+from ratecheck.claims.stationarity_faults import EQUAL_WEIGHTS, doubled
 from ratecheck.claims.trained_studies import settings
 from ratecheck.instances.domains import GAUSS, warped_rectangle
 from ratecheck.instances.polynomials import Change, Polynomials

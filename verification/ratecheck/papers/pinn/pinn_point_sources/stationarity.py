@@ -3,7 +3,8 @@
 import numpy as np
 
 from ratecheck.claims import Trial
-from ratecheck.claims.stationarity import EQUAL_WEIGHTS, Certificate, doubled
+from ratecheck.claims.stationarity import Certificate
+from ratecheck.claims.stationarity_faults import EQUAL_WEIGHTS, doubled
 from ratecheck.claims.trained_studies import settings
 from ratecheck.instances.domains import GAUSS, twisted_disc
 from ratecheck.instances.polynomials import Change, Polynomials
