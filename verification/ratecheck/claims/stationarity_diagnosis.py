@@ -14,7 +14,10 @@ from ratecheck.instances.tug_of_war import TugOfWar, equal_weights
 
 FINE_DEGREE = 7  # of the polynomials that stand in for the minimiser
 NEAR_START = 0.3  # of the way from the start to the minimiser
-CLEARLY_BETTER = 5  # a fault must fit so many times better than none
+# How many times better than none a fault must fit: if the returned loss is wrong, if there is none, if it is right.
+NEEDED = {False: 2, None: 3, True: 20}
+NOISE = 0.04  # of the allowed misfit; below it, faults cannot be told apart
+SEVERAL = 5  # several weights have more freedom, so they must fit so many times better again
 TIE = 2  # faults whose fits are within this factor cannot be told apart
 NEGLIGIBLE, NOTABLE = 0.05, 1.25  # a factor below the first means a missing term; within the second, a right weight
 UNEXPLAINED = "No wrong weight, missing term or ignored field explains the answer."
@@ -81,16 +84,14 @@ def _is_near_start(evidence: Evidence) -> bool:
 def _faults(evidence: Evidence) -> list[Fault]:
     """Those that explain the answer about equally well. Several weights are tried only if no single fault does."""
     model = evidence.linearised(evidence.tug.loss())
-    allowed = min(evidence.limit, evidence.misfit(model, {}) / CLEARLY_BETTER)
+    allowed = min(evidence.limit, evidence.misfit(model, {}) / NEEDED[evidence.is_loss_right])
     weights = list(dict.fromkeys(term.weight for term in model.terms if term.weight))
     faults = [fault for weight in weights for fault in _wrong_weights(evidence, model, [weight])]
     faults += [*_missing_terms(evidence, model), *_misreadings(evidence)]
     if (least := min((fault.misfit for fault in faults), default=np.inf)) <= allowed:
-        return [
-            fault for fault in faults if fault.misfit <= min(allowed, max(TIE * least, allowed / CLEARLY_BETTER**2))
-        ]
+        return [fault for fault in faults if fault.misfit <= min(allowed, max(TIE * least, NOISE * allowed))]
     several = _wrong_weights(evidence, model, weights) if len(weights) > 1 else []
-    return [fault for fault in several if fault.misfit <= allowed / CLEARLY_BETTER]
+    return [fault for fault in several if fault.misfit <= allowed / SEVERAL]
 
 
 def _wrong_weights(evidence: Evidence, model: Linearised, weights: list[str]) -> Iterator[Fault]:

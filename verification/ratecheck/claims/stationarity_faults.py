@@ -12,9 +12,8 @@ from ratecheck.instances.tug_of_war import equal_weights
 def _cut_off_afterwards(solve: Callable[[Any], Any], problem: Any) -> Any:
     free = solve(replace(problem, **_without_box(problem)))
     a = free.coefficient.clip(problem.lower, problem.upper)
-    return replace(
-        free, coefficient=a, coefficient_gradient=free.coefficient_gradient * (a == free.coefficient)[:, None]
-    )
+    gradient = free.coefficient_gradient * (a == free.coefficient)[:, None]
+    return replace(free, coefficient=a, coefficient_gradient=gradient)
 
 
 def _without_box(problem: Any) -> dict[str, float]:
