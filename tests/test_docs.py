@@ -91,3 +91,5 @@ def test_the_tutorial_works_as_written(tmp_path):
             output = run(tmp_path, "bash", "-c", f"{block.strip()} || true")
         else:
             assert " ".join(block.split()) in " ".join(output.split())
+            if "Diagnosis" in block:
+                assert re.search(r"```text\n(.*?)```", PAGES[0].read_text(), re.S)[1] in output

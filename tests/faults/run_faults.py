@@ -11,7 +11,6 @@ import time
 import tomllib
 import warnings
 from collections import Counter
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from tabulate import tabulate
@@ -74,8 +73,7 @@ def in_a_process(seconds, function, *arguments):
 
 
 def is_harmless(scheme, fault):
-    patterns = [pattern for group in HARMLESS.get(scheme, []) for pattern in group["faults"]]
-    return any(fnmatchcase(fault.name, pattern.replace("[", "[[]")) for pattern in patterns)
+    return any(fault.name in group["faults"] for group in HARMLESS.get(scheme, []))
 
 
 def in_order(scheme):

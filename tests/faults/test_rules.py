@@ -1,5 +1,4 @@
 import inspect
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
@@ -44,5 +43,4 @@ def test_every_recorded_reason_is_about_a_fault_that_exists(scheme):
     names = [fault.name for fault in faults(Path(inspect.getfile(SCHEMES[scheme].reference)).read_text())]
     for group in HARMLESS[scheme]:
         assert group["reason"].endswith(".")
-        for pattern in group["faults"]:
-            assert any(fnmatchcase(name, pattern.replace("[", "[[]")) for name in names), pattern
+        assert set(group["faults"]) <= set(names)
