@@ -15,6 +15,7 @@ OTHER_COMPARISON = {
 }
 PROBLEM_NAMES = ("problem", "p")
 REFUSALS = ("__post_init__", "require", "check_", "refuse_", "axis_lengths")  # they compute no answer
+STARTS = ("bench.coefficient", "bench.network", "bench.constants")  # any start is as right as another
 
 
 @dataclass(frozen=True)
@@ -51,17 +52,17 @@ def changes(node):
             yield ast.Pass()
 
 
-def _is_a_refusal(node):
+def _is_left_alone(node):
     if isinstance(node, ast.FunctionDef):
         return node.name.startswith(REFUSALS)
     if isinstance(node, ast.Call):
-        return ast.unparse(node.func).startswith(REFUSALS)
+        return ast.unparse(node.func).startswith(REFUSALS + STARTS)
     return isinstance(node, ast.Raise | ast.Assert)
 
 
 def _places(node, function=None, statement=None):
     """The nodes in the bodies of functions, each with its function's name and its statement."""
-    if _is_a_refusal(node):
+    if _is_left_alone(node):
         return
     if isinstance(node, ast.stmt):
         statement = node

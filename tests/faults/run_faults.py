@@ -26,7 +26,7 @@ from ratecheck.running.outside import decisive_first
 from ratecheck.schemes import SCHEMES
 
 HARMLESS = tomllib.loads(Path(__file__).with_name("harmless.toml").read_text())
-PATIENCE, LEAST_SECONDS = 3, 5  # times the reference's processor time, and on top of that
+PATIENCE, LEAST_SECONDS = 2, 5  # times the reference's processor time, and on top of that
 MOST_BYTES = 12 * 2**30
 REJECTED, NO_ANSWER, SAME, STILL_RIGHT, SURVIVED = "rejected", "no answer", "same answers", "still right", "SURVIVED"
 

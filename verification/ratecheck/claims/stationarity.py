@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ratecheck.instances.smooth_changes import Answer, Linearised, improved
 from ratecheck.instances.tug_of_war import TugOfWar
 
 REMOVABLE = "share of the loss that a smooth change of the answer removes"
+MISMATCH = "relative difference between the returned and the documented loss"
 DEGREE = 4
 MOST_RATIO = 2  # either way, between the answer's loss and that of the best polynomials
 ROOM = 1.25  # the ratio between an active bound and the start
@@ -54,6 +56,35 @@ class Certificate:
     def claim(self, pose: Pose, instance: str, faults: Sequence[Mutant]) -> BoundClaim:
         return self._claim(SMOOTH, {"free": pose}, instance, [*map(without_loss, faults), LOSS_TOO_SMALL])
 
+    def variant(self, name: str, pose: Pose, instance: str, fault: Mutant) -> BoundClaim:
+        """For a field that the first problem leaves at one value."""
+        return self._claim(
+            replace(SMOOTH, name=f"{SMOOTH.name}_{name}"), {"free": pose}, instance, [without_loss(fault)]
+        )
+
+    def loss_claim(self, name: str, pose: Pose, instance: str, fault: Mutant) -> BoundClaim:
+        """For a field that hardly moves the minimiser, so that only the returned `loss` shows how it is used."""
+
+        def measure(trial: Trial, _: str) -> dict[str, float]:
+            trial.trained, tug = True, pose(trial)
+            solution = trial.solve(tug.problem)
+            if solution.loss is None:
+                trial.leave_unchecked(NO_LOSS)
+                return {MISMATCH: 0}
+            return {MISMATCH: abs(solution.loss / total(tug.loss()(answer_in(solution))) - 1)}
+
+        study = Study(f"{self.name}.{name}", measure, ["free"], instance, scheme=self.scheme)
+        statement = "If the solution has a `loss`, it is the documented loss at the returned networks."
+        return BoundClaim(
+            id=study.name,
+            statement=statement,
+            covers=self.covers,
+            study=study,
+            quantity=MISMATCH,
+            limit=LOSS_TOLERANCE,
+            mutants=[fault],
+        )
+
     def box_claim(self, pose: Pose, instance: str, room: float = ROOM) -> BoundClaim:
         """`room` is the ratio between the start and the lower bound, where that is active."""
         poses: dict[str, Pose] = {
@@ -89,11 +120,15 @@ def cut_by(bound: str, start_over_bound: float, pose: Pose, trial: Trial) -> Tug
     return replace(tug, problem=replace(tug.problem, **{bound: level}, start=start), start={"coefficient": start})
 
 
+def answer_in(solution: Any) -> Answer:
+    return Answer(**{name: values for name, values in vars(solution).items() if name != "loss"})
+
+
 def certify(trial: Trial, tug: TugOfWar, standard: Standard) -> dict[str, float]:
     trial.trained = True  # so an answer that did not converge is judged too
     solution = trial.solve(tug.problem)
     tug.cross_check(solution)
-    answer = Answer(**{name: values for name, values in vars(solution).items() if name != "loss"})
+    answer = answer_in(solution)
     loss, changes = tug.loss(), tug.changes(DEGREE)
     nearby, polynomial = (improved(loss, start, changes) for start in (answer, tug.start_answer()))
     value, nearby_value, polynomial_value = (total(loss(each)) for each in (answer, nearby, polynomial))

@@ -14,24 +14,23 @@ from ratecheck.instances.polynomials import Polynomials
 from ratecheck.instances.rod import Rod
 from ratecheck.instances.tug_of_war import TugOfWar, varied
 from ratecheck.instances.validation import Validation
-from ratecheck.papers.hybrid.berg_nystrom.stationarity import EUCLIDEAN_MISFIT
+from ratecheck.papers.hybrid.berg_nystrom.stationarity import ALWAYS_SUBDIVIDED, EUCLIDEAN_MISFIT
 from refschemes.fields import Array
 from refschemes.neural import HybridProblem
 
-SUBDIVISIONS = 1
 ZIGZAG = 1000  # in the source, from node to node; with it, a lumped load moves the minimiser
 
 
-def pose(trial: Trial, gamma: float = 0.06) -> TugOfWar:
-    rod, (f0, f1, z1, z2) = Rod(24), varied(trial.rng, 100, 80, 9, 1.5)
-    x, rule = rod.nodes, rod.vertex_rule(SUBDIVISIONS)
+def pose(trial: Trial, gamma: float = 0.06, subdivisions: int = 1, cells: int = 24) -> TugOfWar:
+    rod, (f0, f1, z1, z2) = Rod(cells), varied(trial.rng, 100, 80, 9, 1.5)
+    x, rule = rod.nodes, rod.vertex_rule(subdivisions)
     validation = Validation(trial.rng, rule)
     problem = HybridProblem(
         **rod.fields() | settings(trial, [8], validation.points),
         source=f0 + f1 * x + ZIGZAG * (-1) ** np.arange(len(x)),
         data=z1 * np.sin(np.pi * x) * (1 - x / 2) + z2 * np.sin(2 * np.pi * x),
         start=2.5,
-        subdivisions=SUBDIVISIONS,
+        subdivisions=subdivisions,
         gamma=gamma,
         lower=0.1,
         upper=20,
@@ -67,7 +66,11 @@ FAULTS = [
 ]
 CERTIFICATE = Certificate("hybrid.dnn_fem", "hybrid_fem", ["survey/Lemma 4.3"])
 IN_A_BOX = partial(pose, gamma=0.01)
+ON_FEW_CELLS = partial(pose, subdivisions=3, cells=6)
 CLAIMS = [
     CERTIFICATE.claim(pose, INSTANCE, FAULTS),
+    CERTIFICATE.loss_claim(
+        "loss_on_few_cells", ON_FEW_CELLS, f"{INSTANCE.replace('24', '6')}; n = 3", ALWAYS_SUBDIVIDED
+    ),
     CERTIFICATE.box_claim(IN_A_BOX, INSTANCE),
 ]

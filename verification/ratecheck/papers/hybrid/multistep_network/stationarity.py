@@ -1,5 +1,6 @@
 """The certificate for (4.16), on a coarse periodic orbit, where the start-up contradicts the method's own equations."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,10 @@ from refschemes.neural import TrajectoryProblem
 VISITS = [0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1]  # the five points, in the order of the states
 
 
-def pose(trial: Trial) -> TugOfWar:
+def pose(trial: Trial, family: str = "ab") -> TugOfWar:
     angles, radii = varied(trial.rng, 0.3, 1.3, 2.4, 3.6, 5), varied(trial.rng, 1, 0.8, 1, 0.7, 0.9)
     points = radii[:, None] * np.c_[np.cos(angles), np.sin(angles)]
-    given = posed(points[VISITS], 0.5, "ab", 3)
+    given = posed(points[VISITS], 0.5, family, 3)
     problem = TrajectoryProblem(**fields_of(given), **settings(trial, [12], points))
     (A, B), starts = linear_system(given), len(given.alpha) - 1 - given.explicit
 
@@ -31,11 +32,15 @@ def pose(trial: Trial) -> TugOfWar:
     return TugOfWar(problem, terms, lambda degree: [Polynomials(points, degree).columns("dynamics", 2)])
 
 
-INSTANCE = "12 states on an orbit through five points; Adams-Bashforth 3"
+INSTANCE = "12 states on an orbit through five points"
+SHORT_START_UP = edited("M - 1 starting values for any method", {"M - problem.explicit": "M - 1"})
 FAULTS = [
     edited("no start-up", {"if starts:": "if False:"}),
     edited("the start-up weighed twice", {"Square(1 / N, f_theta(": "Square(2 / N, f_theta("}),
     altered_problem("start-up one order too low", lambda problem: {"order": problem.order - 1}),
 ]
 CERTIFICATE = Certificate("hybrid.multistep", "multistep_network", ["survey/Theorem 4.4"])
-CLAIMS = [CERTIFICATE.claim(pose, INSTANCE, FAULTS)]
+CLAIMS = [
+    CERTIFICATE.claim(pose, f"{INSTANCE}; Adams-Bashforth 3", FAULTS),
+    CERTIFICATE.variant("implicit", partial(pose, family="bdf"), f"{INSTANCE}; BDF 3", SHORT_START_UP),
+]
