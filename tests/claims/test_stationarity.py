@@ -107,6 +107,12 @@ def test_an_early_stop_is_not_blamed_on_a_weight(name, returns_loss):
     assert bool(entry.cause) == returns_loss  # without `loss`, it is only one of two possibilities
 
 
+def test_an_early_stop_that_resembles_a_wrong_weight_is_offered_as_one_too():
+    """The coefficient starts flat, so for a while it looks as if its penalty were too heavy."""
+    name = "pinn.mixed.stationary"
+    assert "stopped early" in judged(name, plainly(name, Plain((64,), adam=450, lbfgs=0)), seed=4).diagnosis[0]
+
+
 def test_the_start_is_recognised():
     def start(problem):
         return {"coefficient": np.full(len(problem.validation_points), problem.start)}

@@ -20,6 +20,8 @@ NOISE = 0.04  # of the allowed misfit; below it, faults cannot be told apart
 SEVERAL = 5  # several weights have more freedom, so they must fit so many times better again
 TIE = 2  # faults whose fits are within this factor cannot be told apart
 NEGLIGIBLE, NOTABLE = 0.05, 1.25  # a factor below the first means a missing term; within the second, a right weight
+CLOSE = 0.2  # of the limit; an early stop can mimic a fault that fits less well
+OR_EARLY = "Training that stopped early can look the same; a solution with `loss` tells which."
 UNEXPLAINED = "No wrong weight, missing term or ignored field explains the answer."
 
 
@@ -53,7 +55,10 @@ def diagnose(trial: Trial, evidence: Evidence) -> None:
         trial.diagnose("The answer is still close to the start, as if it had not been trained.")
     elif faults := _faults(evidence):
         words = ", or equally ".join(fault.words for fault in faults)
-        trial.diagnose(f"It minimises the loss {words}.", faults[0].implied if len(faults) == 1 else None)
+        sentence = f"It minimises the loss {words}."
+        if evidence.is_loss_right is None and faults[0].misfit > CLOSE * evidence.limit:
+            sentence = f"It nearly minimises the loss {words}. {OR_EARLY}"
+        trial.diagnose(sentence, faults[0].implied if len(faults) == 1 else None)
     elif evidence.is_loss_right:
         trial.diagnose("It computes the documented loss, but its training stopped early, before the minimum.")
     elif evidence.is_loss_right is None:
