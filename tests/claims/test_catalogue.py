@@ -62,7 +62,7 @@ def test_a_gradient_of_zero_is_bounded():
         return {"coefficient": np.full(len(problem.points), problem.start)}
 
     claim = load_claims()["fem.tikhonov.1d.white_noise.gradient_bound"]
-    assert evaluate(claim, Lab(constant, ladder=4))["verdict"] == "pass"
+    assert evaluate(claim, Lab(constant, ladder=4)).verdict == "pass"
 
 
 def test_an_unmet_premise_never_passes():

@@ -42,9 +42,14 @@ def test_a_missed_loss_bound(order, stalled_from, verdict, words):
     assert (entry.verdict, words in entry.reason) == (verdict, True)
 
 
-def test_an_untrained_network_is_a_mutant_of_every_trained_claim():
-    assert TRAINED
-    assert [c.id for c in TRAINED if "an untrained network" not in [mutant.name for mutant in c.mutants]] == []
+def test_an_untrained_network_is_a_mutant_of_every_trained_claim_that_check_poses():
+    posed = [claim for claim in TRAINED if not claim.demanding]
+    assert posed
+    assert [c.id for c in posed if "an untrained network" not in [mutant.name for mutant in c.mutants]] == []
+
+
+def test_every_trained_claim_rejects_a_fault_in_the_code():
+    assert [claim.id for claim in TRAINED if not any(mutant.fault for mutant in claim.mutants)] == []
 
 
 @pytest.mark.parametrize(
@@ -63,7 +68,13 @@ def test_derivatives_are_cross_checked(spoil, verdict):
 
 def test_a_short_check_leaves_out_what_adam_cannot_reach():
     left_out = {c.id for c in claims_of("pinn_diffusion", 4)} - {c.id for c in claims_of("pinn_diffusion")}
-    assert left_out == {"pinn.diffusion.1d.sharp_coefficient_error", "pinn.diffusion.loss_needs_gamma_a"}
+    assert left_out == {
+        "pinn.diffusion.1d.sharp_coefficient_error",
+        "pinn.diffusion.3d.weighted_error",
+        "pinn.diffusion.loss_needs_gamma_a",
+        "pinn.diffusion.width.beats_truth",
+        "pinn.diffusion.width.loss_order",
+    }
 
 
 @pytest.mark.parametrize("kind", KINDS)

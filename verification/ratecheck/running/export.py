@@ -42,14 +42,15 @@ def posed_problems(scheme: Scheme, claims: Sequence[Claim], seed: int, ladder: L
         return even_if_diverged(scheme.reference, problem)
 
     lab = Lab(recording, seed, ladder)
-    trained = {claim.id: claim.study for claim in claims if isinstance(claim, StudyClaim) and claim.study.trained}
-    for study in dict.fromkeys(trained.values()):
-        for _, level, trial in lab.unmeasured(study):
-            with suppress(UndecidedError):
-                study.measure(trial, level)
+    walked = set()
     for claim in claims:
-        if claim.id not in trained:
-            entry, _ = judge(claim, lab)
-            if entry.verdict == "error":
-                raise InputError(f"The problems of {claim.id} cannot be posed. {entry.reason}")
+        entry = judge(claim, lab)[0]
+        if entry.verdict == "error":
+            raise InputError(f"The problems of {claim.id} cannot be posed. {entry.reason}")
+        ended_at_a_training = lab.latest and lab.latest.trained
+        if ended_at_a_training and isinstance(claim, StudyClaim) and claim.study not in walked:
+            walked.add(claim.study)
+            for _, level, trial in lab.unmeasured(claim.study):
+                with suppress(UndecidedError):
+                    claim.study.measure(trial, level)
     return problems
