@@ -49,7 +49,8 @@ def test_an_untrained_network_is_a_mutant_of_every_trained_claim_that_check_pose
 
 
 def test_every_trained_claim_rejects_a_fault_in_the_code():
-    assert [claim.id for claim in TRAINED if not any(mutant.fault for mutant in claim.mutants)] == []
+    confirming = [claim for claim in TRAINED if claim.role != "counterexample"]
+    assert [claim.id for claim in confirming if not any(mutant.fault for mutant in claim.mutants)] == []
 
 
 @pytest.mark.parametrize(
