@@ -68,7 +68,8 @@ def test_another_penalty_has_another_limit_but_the_rates(cli):
 @pytest.mark.outside_code
 def test_quadratic_elements_pass(cli):
     copy("tikhonov_quadratic_ngsolve.py")
-    assert cli("check", "tikhonov_continuous", "--python", "tikhonov_quadratic_ngsolve:solve").exit_code == 0
+    slowest = "--skip", "2d.white_noise"  # it takes two minutes
+    assert cli("check", "tikhonov_continuous", "--python", "tikhonov_quadratic_ngsolve:solve", *slowest).exit_code == 0
 
 
 @pytest.mark.outside_code

@@ -15,16 +15,31 @@ from ratecheck.schemes import SCHEMES
 
 FACTOR_TOLERANCE = 0.15
 RIGHT, UNNAMED, WRONG = "named rightly", "not named", "named WRONGLY"
-# Words of a cause, and words of the names of the faults of which it is true.
+# Words of a cause, and words of the names of the faults of which it is true. The pairs are model-labelled.
 TRUE_OF = {
     "equals the start": ["untrained", "adjoint"],
+    "close to the start": ["untrained"],
     "stopped early": ["untrained", "L-BFGS steps"],
     "within the box": ["box ignored"],
+    "without the cut-off": ["box ignored", "bound ignored"],
     "far too much weight": ["without the cells' volume"],
     "full H1 norm": ["full H1 norm"],
-    "lumped mass": ["lumped"],
+    "lumped mass matrix in": ["lumped"],
+    "or none, in the misfit": ["the misfit as a mean"],
+    "the penalty as a mean": ["quadrature weights ignored"],
+    "equal quadrature weights": ["quadrature weights ignored"],
+    "`loss` is not the documented one": ["a returned loss"],
+    "the source's sign": ["the source with the wrong sign"],
+    "without the source": ["the source left out"],
+    "without the start-up": ["no start-up"],
+    "without the misfit of the gradient": ["the misfit in L2"],
+    "without the derivative along the boundary": ["the boundary term in L2"],
+    "without the first time derivative on the boundary": ["the boundary term in L2"],
+    "without the initial gradient": ["the initial value in L2"],
+    "without the equation's time derivative": ["without its time derivative"],
 }
-SAYS_ONLY_THAT_IT_IS_WRONG = "which no other gamma explains"
+VAGUE = ("which no other gamma explains", "computes another loss")  # true of any fault
+ANOTHER_TERM = "or with another term"  # true of any fault in that term, so it names only a weight that is 0
 
 
 class Probed(Exception):
@@ -46,12 +61,14 @@ def true_factors(mutant, problem):
 
 
 def judgement(entry, mutant, problem):
-    if f'"{mutant.name}"' in entry.cause:
+    if mutant.name in entry.cause:
         return RIGHT
     if entry.implied:
         truth = true_factors(mutant, problem)
         off = [abs(found - truth.get(name, 1)) / max(truth.get(name, 1), 0.1) for name, found in entry.implied.items()]
-        return RIGHT if max(off) <= FACTOR_TOLERANCE else WRONG
+        if max(off) <= FACTOR_TOLERANCE:
+            return RIGHT
+        return UNNAMED if ANOTHER_TERM in entry.cause else WRONG
     is_true = any(words in entry.cause and name in mutant.name for words, names in TRUE_OF.items() for name in names)
     return RIGHT if is_true else WRONG
 
@@ -63,7 +80,7 @@ def outcome(scheme, mutant):
     last = max(number for number, claim in enumerate(claims) if mutant in claim.mutants)
     for claim in claims[: last + 1]:
         entry = checker.judge(claim).entry
-        if entry.cause and SAYS_ONLY_THAT_IT_IS_WRONG not in entry.cause:
+        if entry.cause and not any(words in entry.cause for words in VAGUE):
             return judgement(entry, mutant, checker.lab.consulted[-1].problem), entry.cause
     return UNNAMED, ""
 

@@ -51,7 +51,7 @@ class Fault:
 
 def diagnose(trial: Trial, evidence: Evidence) -> None:
     """At most one cause, and then what was compared."""
-    if _is_near_start(evidence):
+    if evidence.is_loss_right is not False and _is_near_start(evidence):
         trial.diagnose("The answer is still close to the start, as if it had not been trained.")
     elif faults := _faults(evidence):
         words = ", or equally ".join(fault.words for fault in faults)
@@ -112,7 +112,7 @@ def _wrong_weights(evidence: Evidence, model: Linearised, weights: list[str]) ->
 
 def _in_words(weight: str, factor: float) -> str:
     if not factor:
-        return f"{weight} at or near 0"
+        return f"{weight} at or near 0, or with another term in the place of that weight's"
     return f"{weight} {factor:.1f} times too large" if factor > 1 else f"{weight} {1 / factor:.1f} times too small"
 
 
