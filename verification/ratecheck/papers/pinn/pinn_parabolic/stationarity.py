@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from ratecheck.claims import Trial, edited
+from ratecheck.claims import Trial, altered_problem, edited
 from ratecheck.claims.stationarity import Certificate
 from ratecheck.claims.stationarity_faults import EQUAL_WEIGHTS, doubled
 from ratecheck.claims.trained_studies import settings
@@ -18,29 +18,26 @@ from ratecheck.instances.validation import Validation
 from ratecheck.papers.pinn.pinn_parabolic.loss import cross_check, ends, terms
 from refschemes.neural import ParabolicProblem
 
-CYLINDER, COUNTS = [(0, np.pi), (0, 1)], [14, 10]
-HIDING = 1 / (np.e - 1)  # the integral of (t - this) exp(t) over (0, 1) is 0
+COUNTS = [14, 10]
+LATER = 1.5  # a final time
 
 
-def pose(trial: Trial) -> TugOfWar:
-    domain, side, space = (
-        warped_rectangle(CYLINDER, COUNTS),
-        GAUSS.faces(CYLINDER, COUNTS, axes=1),
-        GAUSS.box(CYLINDER[:1], [16]),
-    )
-    validation, (rate, first, second) = (
-        Validation(trial.rng, domain, side, *ends(space, 1)),
-        varied(trial.rng, 2, -1, 0.2),
-    )
+def pose(trial: Trial, final_time: float = 1) -> TugOfWar:
+    cylinder = [(0, np.pi), (0, final_time)]
+    hiding = final_time - 1 + final_time / np.expm1(final_time)  # the integral of (t - this) exp(t) over (0, T) is 0
+    domain, side = warped_rectangle(cylinder, COUNTS), GAUSS.faces(cylinder, COUNTS, axes=1)
+    space = GAUSS.box(cylinder[:1], [16])
+    validation = Validation(trial.rng, domain, side, *ends(space, final_time))
+    rate, first, second = varied(trial.rng, 2, -1, 0.2)
     problem = ParabolicProblem(
         **settings(trial, [10, 10], validation.points)
         | domain.fields()
         | side.fields("boundary_")
         | space.fields("space_"),
-        profile=rate * (domain.x[1] - HIDING),
+        profile=rate * (domain.x[1] - hiding),
         profile_rate=np.full_like(domain.weights, rate),
         data_laplacian=first * np.sin(space.x[0]) + second * np.sin(2 * space.x[0]),
-        final_time=1,
+        final_time=final_time,
         gamma_d=0.8,
         gamma_b=0.3,
         gamma_i=0.08,
@@ -69,4 +66,9 @@ FAULTS = [
     EQUAL_WEIGHTS,
 ]
 CERTIFICATE = Certificate("pinn.parabolic", "pinn_parabolic", ["survey/(5.16)"])
-CLAIMS = [CERTIFICATE.claim(pose, INSTANCE, FAULTS)]
+UNIT_TIME = altered_problem("the final time taken as 1", lambda _: {"final_time": 1})
+LATER_INSTANCE = f"(0, pi), T = {LATER}, a linear g that hides the lowest mode, and Laplace z = 0.2 sin 2x - sin x"
+CLAIMS = [
+    CERTIFICATE.claim(pose, INSTANCE, FAULTS),
+    CERTIFICATE.variant("at_a_later_time", partial(pose, final_time=LATER), LATER_INSTANCE, UNIT_TIME),
+]
