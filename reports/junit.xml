@@ -1,399 +1,400 @@
 <?xml version='1.0' encoding='utf-8'?>
 <testsuites>
-  <testsuite name="ratecheck" tests="384" failures="0" errors="0" skipped="0" time="557.037">
+  <testsuite name="ratecheck" tests="385" failures="0" errors="0" skipped="0" time="285.792">
     <properties>
       <property name="implementation" value="reference" />
       <property name="seed" value="0" />
       <property name="ladder" value="full" />
       <property name="scale" value="1" />
-      <property name="date" value="2027-01-04T18:27:41+00:00" />
+      <property name="date" value="2027-01-04T18:56:11+00:00" />
       <property name="machine" value="Linux x86_64, AMD EPYC, 2 cores, 24 GiB" />
-      <property name="commit" value="df6ee3275a09e9bd79e5159df7b30e78d45a3ffa" />
+      <property name="commit" value="ef1471f1f78789f7f71ae4ab40c995baa6e9368d" />
       <property name="versions" value="python 3.11.7, ratecheck 0.1.0, numpy 2.4.6, scipy 1.17.1, scikit-fem 12.0.2, sympy 1.14.0, hypothesis 6.179.0, torch 2.13.0+cpu" />
     </properties>
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.close_to_polynomial" time="6.901" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_m" time="0.005" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_n" time="0.006" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.size" time="0.005" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.depth" time="0.01" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.close_to_polynomial" time="3.731" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_m" time="0.001" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_n" time="0.001" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.size" time="0.0" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.depth" time="0.004" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.close_to_polynomial" time="7.142" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.close_to_polynomial" time="3.592" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_m" time="0.001" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_n" time="0.002" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.size" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.depth" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.uniform" time="1.876" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.least_sigma" time="0.102" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.any_order" time="0.09" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.size" time="0.076" />
-    <testcase classname="ratecheck.collocation" name="collocation.nodes.grid" time="0.164" />
-    <testcase classname="ratecheck.collocation" name="collocation.nodes.gauss_property" time="0.145" />
-    <testcase classname="ratecheck.collocation" name="collocation.operator.exact_on_polynomials" time="0.147" />
-    <testcase classname="ratecheck.collocation" name="collocation.operator.sum_of_differences" time="0.466" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.bound" time="4.354" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.uniform" time="1.664" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.least_sigma" time="0.093" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.any_order" time="0.065" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.size" time="0.073" />
+    <testcase classname="ratecheck.collocation" name="collocation.nodes.grid" time="0.129" />
+    <testcase classname="ratecheck.collocation" name="collocation.nodes.gauss_property" time="0.116" />
+    <testcase classname="ratecheck.collocation" name="collocation.operator.exact_on_polynomials" time="0.13" />
+    <testcase classname="ratecheck.collocation" name="collocation.operator.sum_of_differences" time="0.495" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.bound" time="3.108" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.near_best" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.agrees_with_sampling" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.monte_carlo.bound" time="2.417" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.bound" time="5.473" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.monte_carlo.bound" time="3.019" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.bound" time="2.925" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.near_best" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.agrees_with_sampling" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.monte_carlo.bound" time="2.255" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.2d.bound" time="3.956" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.uniform.polynomial" time="0.192" />
-    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.bound" time="0.198" />
-    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.outer_peak" time="0.131" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.close_to_polynomial" time="14.278" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.monte_carlo.bound" time="1.516" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.2d.bound" time="1.873" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.uniform.polynomial" time="0.158" />
+    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.bound" time="0.125" />
+    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.outer_peak" time="0.121" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.close_to_polynomial" time="7.134" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_m" time="0.001" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_n" time="0.005" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.size" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.depth" time="0.005" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.depth" time="0.009" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.compact_support" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.outputs" time="0.005" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.half_width" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.few_variables" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.2d.close_to_polynomial" time="1.08" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.values" time="0.104" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.size" time="0.097" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.depth" time="0.098" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.values" time="0.092" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.2d.close_to_polynomial" time="0.951" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.values" time="0.088" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.size" time="0.075" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.depth" time="0.078" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.values" time="0.077" />
     <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.size" time="0.079" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.depth" time="0.088" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.accuracy" time="0.318" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.zeros" time="0.34" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.size" time="0.369" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.depth" time="0.33" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.accuracy" time="0.465" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.zeros" time="0.315" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.size" time="0.344" />
-    <testcase classname="ratecheck.fem" name="fem.projection.smooth.L2" time="0.705" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.depth" time="0.074" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.accuracy" time="0.289" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.zeros" time="0.318" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.size" time="0.366" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.depth" time="0.312" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.accuracy" time="0.451" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.zeros" time="0.294" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.size" time="0.319" />
+    <testcase classname="ratecheck.fem" name="fem.projection.smooth.L2" time="0.681" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.H1" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.Linf" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.projection.rough.L2" time="0.022" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.L2" time="0.567" />
+    <testcase classname="ratecheck.fem" name="fem.projection.rough.L2" time="0.017" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.L2" time="0.518" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.H1" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.Linf" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.Linf" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.W1inf" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.rough.L2" time="0.009" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.exact_data.coefficient_error" time="0.391" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.amplification" time="1.283" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.coefficient_error" time="0.006" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.irregular_mesh" time="0.061" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.active_box" time="0.211" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.exact_data.coefficient_error" time="0.327" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.amplification" time="1.085" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.coefficient_error" time="0.006" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.irregular_mesh" time="0.1" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.active_box" time="0.412" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.aligned.sharp_coefficient_error" time="1.559" />
-    <testcase classname="ratecheck.fem" name="fem.falk.printed_spaces_not_identifiable" time="0.006" />
-    <testcase classname="ratecheck.fem" name="fem.falk.swapped_spaces_identifiable" time="0.006" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.1d.state_error" time="0.008" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.2d.state_error" time="0.163" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.reentrant_corner" time="0.732" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.unstable_in_H1" time="0.019" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.exact_data.coefficient_error" time="0.411" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.amplification" time="1.121" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.coefficient_error" time="0.005" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.irregular_mesh" time="0.053" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.active_box" time="0.191" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.exact_data.coefficient_error" time="0.289" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.amplification" time="0.915" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.coefficient_error" time="0.005" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.irregular_mesh" time="0.083" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.active_box" time="0.358" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.aligned.sharp_coefficient_error" time="1.442" />
+    <testcase classname="ratecheck.fem" name="fem.falk.printed_spaces_not_identifiable" time="0.004" />
+    <testcase classname="ratecheck.fem" name="fem.falk.swapped_spaces_identifiable" time="0.004" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.1d.state_error" time="0.007" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.2d.state_error" time="0.156" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.reentrant_corner" time="0.589" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.unstable_in_H1" time="0.015" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.stable_in_W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.coefficient_error" time="3.081" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.minimiser" time="0.018" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.worst_noise.sharp_change" time="7.161" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.needs_lower_bound_on_gamma" time="10.04" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.irregular_mesh" time="0.054" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.active_box" time="0.121" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.coarser_mesh" time="0.164" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.finer_mesh" time="0.169" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.larger_gamma" time="0.156" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.smaller_gamma" time="0.202" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.linear_response" time="0.385" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.gamma_alone" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.h_alone" time="0.174" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.coarser_mesh" time="0.214" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.finer_mesh" time="0.184" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.larger_gamma" time="0.193" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.smaller_gamma" time="0.219" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.linear_response" time="0.438" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.coefficient_error" time="1.962" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.minimiser" time="0.015" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.worst_noise.sharp_change" time="4.127" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.needs_lower_bound_on_gamma" time="5.523" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.irregular_mesh" time="0.046" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.active_box" time="0.102" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.coarser_mesh" time="0.123" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.finer_mesh" time="0.137" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.larger_gamma" time="0.123" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.smaller_gamma" time="0.166" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.linear_response" time="0.316" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.gamma_alone" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.h_alone" time="0.133" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.coarser_mesh" time="0.165" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.finer_mesh" time="0.145" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.larger_gamma" time="0.136" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.smaller_gamma" time="0.174" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.linear_response" time="0.418" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.gamma_alone" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.h_alone" time="0.19" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.coefficient_error" time="0.233" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.rms_coefficient_error" time="0.035" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.solves_the_system" time="0.035" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.coefficient_error" time="0.237" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.rms_coefficient_error" time="0.036" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.solves_the_system" time="0.036" />
-    <testcase classname="ratecheck.fem" name="fem.richter.any_grid.solves_the_system" time="0.004" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.coefficient_error" time="0.304" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.coefficient_error" time="0.473" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.h_alone" time="0.145" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.coefficient_error" time="0.242" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.rms_coefficient_error" time="0.032" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.solves_the_system" time="0.031" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.coefficient_error" time="0.227" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.rms_coefficient_error" time="0.034" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.solves_the_system" time="0.034" />
+    <testcase classname="ratecheck.fem" name="fem.richter.any_grid.solves_the_system" time="0.003" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.coefficient_error" time="0.301" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.coefficient_error" time="0.386" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.coefficient_error" time="0.487" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.coefficient_error" time="0.504" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.uniform_mesh" time="0.086" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.active_box" time="0.219" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.any_weight" time="1.087" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.uniform_mesh" time="0.26" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.irregular_mesh" time="0.162" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.active_box" time="0.664" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.any_weight" time="1.408" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.minimiser.irregular_mesh" time="0.239" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.coefficient_error" time="1.092" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.coefficient_error" time="0.377" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.sharp_coefficient_error" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.coefficient_error" time="0.389" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.sharp_coefficient_error" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.uniform_mesh" time="0.072" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.active_box" time="0.2" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.any_weight" time="1.01" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.uniform_mesh" time="0.246" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.irregular_mesh" time="0.145" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.active_box" time="0.589" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.any_weight" time="1.313" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.minimiser.irregular_mesh" time="0.216" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.coefficient_error" time="0.965" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.weighted_error" time="0.002" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.minimiser" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.state_error" time="0.002" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.gradient_bound" time="0.002" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.state_error" time="0.001" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.gradient_bound" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.beats_interpolant" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.coefficient_error" time="26.737" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.weighted_error" time="0.103" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.minimiser" time="0.103" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.state_error" time="0.127" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.gradient_bound" time="0.127" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.beats_interpolant" time="0.104" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.coefficient_error" time="1.517" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.weighted_error" time="0.01" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.minimiser" time="0.009" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.coefficient_error" time="6.646" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.coefficient_error" time="10.084" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.weighted_error" time="0.04" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.minimiser" time="0.042" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.state_error" time="0.04" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.gradient_bound" time="0.04" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.beats_interpolant" time="0.042" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.coefficient_error" time="1.337" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.weighted_error" time="0.008" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.minimiser" time="0.008" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.coefficient_error" time="3.661" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.weighted_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.minimiser" time="0.001" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.minimiser" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.minimiser" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.wide_box" time="0.21" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.active_box" time="0.424" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.wide_box" time="0.97" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.active_box" time="1.452" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.coefficient_error" time="0.649" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.wide_box" time="0.152" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.active_box" time="0.393" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.wide_box" time="1.129" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.active_box" time="1.355" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.coefficient_error" time="0.551" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.weighted_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.coefficient_error" time="0.732" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.coefficient_error" time="1.161" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.weighted_error" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.hypothesis_vacuous" time="0.006" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.coefficient_error" time="0.642" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.coefficient_error" time="0.604" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.minimiser" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.coefficient_error" time="1.065" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.coefficient_error" time="1.085" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.minimiser" time="0.008" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.coefficient_error" time="0.207" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.coefficient_error" time="0.16" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.minimiser" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.coefficient_error" time="1.308" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.minimiser" time="0.008" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.irregular_mesh" time="0.058" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.active_box" time="0.234" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k1_s0" time="0.236" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s0" time="0.217" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s1" time="0.248" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s1" time="0.253" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s2" time="0.285" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.recovery" time="1.587" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.coefficient_error" time="1.214" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.minimiser" time="0.007" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.irregular_mesh" time="0.055" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.active_box" time="0.214" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k1_s0" time="0.198" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s0" time="0.197" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s1" time="0.219" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s1" time="0.223" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s2" time="0.274" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.recovery" time="1.219" />
     <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.taylor_test" time="0.265" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.stationary" time="0.067" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.unfinished_loss" time="0.017" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.recovery" time="0.829" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.taylor_test" time="0.231" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.stationary" time="0.05" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.unfinished_loss" time="0.01" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.recovery" time="0.779" />
     <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.taylor_test" time="0.223" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.stationary" time="0.078" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.loss_on_whole_cells" time="0.106" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.gradient" time="0.075" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.distance" time="0.07" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.convergence" time="1.707" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.taylor_test" time="0.208" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.stationary" time="0.07" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.loss_on_whole_cells" time="0.083" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.gradient" time="0.064" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.distance" time="0.06" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.convergence" time="1.609" />
     <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.modified_equation" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.convergence" time="4.024" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.modified_equation" time="0.002" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.as_printed.learns_minus_f" time="0.995" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.stationary" time="0.05" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.recovery" time="5.214" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.refinement" time="0.015" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.taylor_test" time="0.373" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.stationary" time="0.087" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.3d.weighted_error" time="4.393" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.coefficient_error" time="13.266" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.weighted_error" time="0.007" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.state_error" time="0.006" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.gradient_bound" time="0.002" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.coefficient_error" time="28.507" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.weighted_error" time="0.023" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.state_error" time="0.023" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.gradient_bound" time="0.01" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary" time="0.069" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.loss_on_few_cells" time="0.059" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary_in_a_box" time="0.399" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.finds_the_bump" time="1.889" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.convergence" time="1.975" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.modified_equation" time="0.001" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.as_printed.learns_minus_f" time="0.982" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.stationary" time="0.042" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.recovery" time="2.359" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.refinement" time="0.006" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.taylor_test" time="0.351" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.stationary" time="0.068" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.3d.weighted_error" time="3.758" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.coefficient_error" time="6.197" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.weighted_error" time="0.001" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.state_error" time="0.001" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.gradient_bound" time="0.001" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.coefficient_error" time="9.779" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.weighted_error" time="0.008" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.state_error" time="0.008" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.gradient_bound" time="0.008" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary" time="0.053" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.loss_on_few_cells" time="0.053" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary_in_a_box" time="0.408" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.finds_the_bump" time="1.63" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.state_error" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.coefficient_error" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.recovery" time="7.63" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.refinement" time="0.003" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.taylor_test" time="0.608" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.stationary" time="0.159" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.convergence" time="0.309" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.recovery" time="3.543" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.refinement" time="0.002" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.taylor_test" time="0.514" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.stationary" time="0.135" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.convergence" time="0.236" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.error_bound" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.convergence" time="0.412" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.error_bound" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality" time="0.103" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.convergence" time="0.374" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.error_bound" time="0.0" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality" time="0.087" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality_as_printed" time="0.002" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary" time="0.067" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary_implicit" time="0.046" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.tanh_bounds" time="0.036" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order0" time="0.094" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order1" time="0.089" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order2" time="0.113" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order3" time="0.131" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.parallelisation" time="0.052" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.values" time="0.102" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.gradients" time="0.111" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary" time="0.058" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary_implicit" time="0.045" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.tanh_bounds" time="0.035" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order0" time="0.072" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order1" time="0.073" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order2" time="0.091" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order3" time="0.114" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.parallelisation" time="0.047" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.values" time="0.093" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.gradients" time="0.09" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.small_parameters" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.large_domain" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.bound" time="0.059" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.bound" time="0.076" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.bound" time="0.072" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.h2_bound" time="0.116" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k1" time="0.091" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k2" time="0.092" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.penalty_bound" time="0.129" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.order" time="0.006" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.bound" time="0.057" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.bound" time="0.07" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.bound" time="0.06" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.h2_bound" time="0.102" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k1" time="0.078" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k2" time="0.072" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.penalty_bound" time="0.104" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.order" time="0.005" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.smooth_form_order" time="0.0" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.rough_form_order" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.order" time="0.02" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.smooth_form_order" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.rough_form_order" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.order" time="0.03" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.smooth_form_order" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.rough_form_order" time="0.001" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.order" time="0.016" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.smooth_form_order" time="0.0" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.rough_form_order" time="0.0" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.order" time="0.026" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.smooth_form_order" time="0.0" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.rough_form_order" time="0.0" />
     <testcase classname="ratecheck.multistep" name="multistep.condition.ab2" time="0.032" />
-    <testcase classname="ratecheck.multistep" name="multistep.condition.ab5" time="0.04" />
+    <testcase classname="ratecheck.multistep" name="multistep.condition.ab5" time="0.038" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab1" time="0.004" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab2" time="0.004" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab3" time="0.005" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab4" time="0.004" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab5" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab3" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab4" time="0.003" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab5" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab6" time="0.004" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.am0" time="0.004" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.am1" time="0.005" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf1" time="0.005" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf2" time="0.009" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf3" time="0.005" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf4" time="0.004" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf5" time="0.006" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf6" time="0.005" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.am1" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf1" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf2" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf3" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf4" time="0.003" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf5" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf6" time="0.004" />
     <testcase classname="ratecheck.multistep" name="multistep.weak_consistency" time="0.01" />
-    <testcase classname="ratecheck.multistep" name="multistep.solves_the_system" time="0.141" />
-    <testcase classname="ratecheck.multistep" name="multistep.order_conditions" time="0.494" />
-    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_singular" time="0.007" />
-    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_shifted" time="0.029" />
+    <testcase classname="ratecheck.multistep" name="multistep.solves_the_system" time="0.111" />
+    <testcase classname="ratecheck.multistep" name="multistep.order_conditions" time="0.189" />
+    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_singular" time="0.005" />
+    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_shifted" time="0.027" />
     <testcase classname="ratecheck.multistep" name="multistep.no_zero_step_method" time="0.001" />
-    <testcase classname="ratecheck.multistep" name="multistep.root_condition" time="0.384" />
-    <testcase classname="ratecheck.multistep" name="multistep.trapezoidal_rule_unstable" time="0.004" />
-    <testcase classname="ratecheck.multistep" name="multistep.divergence.ab7" time="0.005" />
-    <testcase classname="ratecheck.multistep" name="multistep.divergence.ab8" time="0.004" />
-    <testcase classname="ratecheck.multistep" name="multistep.divergence.am2" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.root_condition" time="0.096" />
+    <testcase classname="ratecheck.multistep" name="multistep.trapezoidal_rule_unstable" time="0.003" />
+    <testcase classname="ratecheck.multistep" name="multistep.divergence.ab7" time="0.003" />
+    <testcase classname="ratecheck.multistep" name="multistep.divergence.ab8" time="0.003" />
+    <testcase classname="ratecheck.multistep" name="multistep.divergence.am2" time="0.002" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.am3" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.coefficient_error" time="87.466" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.weighted_error" time="0.008" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.beats_truth" time="0.007" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.any_points" time="3.061" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.1d.sharp_coefficient_error" time="9.321" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.coefficient_error" time="28.991" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.weighted_error" time="0.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.beats_truth" time="0.002" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.any_points" time="1.962" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.1d.sharp_coefficient_error" time="4.638" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.trace_as_printed" time="0.01" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.statistical_error" time="8.876" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.statistical_error" time="8.342" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.weighted_error" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary" time="0.151" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary_in_a_box" time="1.237" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.3d.weighted_error" time="2.618" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.3d.weighted_error" time="8.93" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary" time="0.127" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary_in_a_box" time="1.189" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.3d.weighted_error" time="1.982" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.3d.weighted_error" time="8.122" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.cauchy.hoelder" time="0.008" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.cauchy.logarithmic" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.three_circles" time="0.089" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.with_a_source" time="0.162" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic" time="0.073" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.three_circles" time="0.077" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.with_a_source" time="0.14" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic" time="0.068" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic_as_printed" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.interior_error" time="5.658" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.no_global_rate" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.any_points" time="0.268" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.stationary" time="0.052" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.coercivity" time="0.102" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.explicit_bound" time="33.429" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.error_order" time="0.008" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.explicit_bound" time="11.392" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.interior_error" time="2.385" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.no_global_rate" time="0.001" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.any_points" time="0.24" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.stationary" time="0.048" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.coercivity" time="0.085" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.explicit_bound" time="10.741" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.error_order" time="0.002" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.explicit_bound" time="5.802" />
     <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.error_order" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.any_points" time="0.739" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.samples.squared_error" time="7.136" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.stationary" time="0.113" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.coefficient_error" time="15.188" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.weighted_error" time="0.004" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.beats_truth" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.any_points" time="5.755" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.1d.sharp_coefficient_error" time="43.116" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.any_points" time="0.677" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.samples.squared_error" time="6.107" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.stationary" time="0.102" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.coefficient_error" time="7.04" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.weighted_error" time="0.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.beats_truth" time="0.002" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.any_points" time="2.688" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.1d.sharp_coefficient_error" time="15.022" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability_as_printed" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability" time="0.211" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.boundary_term_as_printed" time="1.887" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.loss_needs_gamma_a" time="6.658" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary" time="0.343" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary_in_a_box" time="2.049" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.loss_order" time="3.48" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability" time="0.177" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.boundary_term_as_printed" time="1.678" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.loss_needs_gamma_a" time="3.058" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary" time="0.312" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary_in_a_box" time="2.0" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.loss_order" time="2.974" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.beats_truth" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability" time="0.088" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.source_error" time="8.978" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability" time="0.087" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.source_error" time="3.684" />
     <testcase classname="ratecheck.pinn" name="pinn.parabolic.explicit_bound" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.exact_constant" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.any_points" time="1.054" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability_on_boxes" time="0.073" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary" time="0.208" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability" time="0.542" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.total_error" time="11.432" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.exact_constant" time="0.0" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.any_points" time="0.918" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability_on_boxes" time="0.07" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary" time="0.191" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary_at_a_later_time" time="0.143" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability" time="0.481" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.total_error" time="4.827" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.separated" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.total_error" time="12.357" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.separated" time="0.007" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.total_error" time="10.716" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.total_error" time="5.632" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.separated" time="0.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.total_error" time="4.795" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.separated" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.total_error" time="15.609" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.total_error" time="9.099" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.separated" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m2" time="6.083" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m3" time="6.68" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.any_points" time="0.936" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.samples.total_error" time="4.567" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.explicit_bound" time="0.094" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m2" time="2.526" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m3" time="2.919" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.any_points" time="0.898" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.samples.total_error" time="4.344" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.explicit_bound" time="0.08" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m1.separated" time="0.003" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m2.separated" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m2.merging" time="0.004" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m2.merging" time="0.003" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m3.separated" time="0.004" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m3.merging" time="0.004" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stationary" time="0.163" />
-    <testcase classname="ratecheck.pinn" name="pinn.error_decomposition" time="0.092" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.data_misfit" time="0.726" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m3.merging" time="0.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stationary" time="0.139" />
+    <testcase classname="ratecheck.pinn" name="pinn.error_decomposition" time="0.08" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.data_misfit" time="0.717" />
     <testcase classname="ratecheck.pinn" name="pinn.statistical_error.divergence" time="0.002" />
     <testcase classname="ratecheck.pinn" name="pinn.statistical_error.penalty" time="0.002" />
     <testcase classname="ratecheck.pinn" name="pinn.statistical_error.boundary" time="0.002" />
-    <testcase classname="ratecheck.stability" name="stability.tikhonov.attains_modulus" time="0.004" />
-    <testcase classname="ratecheck.stability" name="stability.tikhonov.needs_lower_bound_on_gamma" time="0.004" />
-    <testcase classname="ratecheck.stability" name="stability.interpolation_inequality" time="0.093" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.bound" time="0.025" />
+    <testcase classname="ratecheck.stability" name="stability.tikhonov.attains_modulus" time="0.003" />
+    <testcase classname="ratecheck.stability" name="stability.tikhonov.needs_lower_bound_on_gamma" time="0.003" />
+    <testcase classname="ratecheck.stability" name="stability.interpolation_inequality" time="0.079" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.bound" time="0.022" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.sharp_gradient_data" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.sharp_state_data" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.bound" time="0.028" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.sharp_gradient_data" time="0.001" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.bound" time="0.024" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.sharp_gradient_data" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.sharp_state_data" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.bound" time="0.027" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.sharp_gradient_data" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.sharp_state_data" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.bound" time="0.028" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.sharp_gradient_data" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.sharp_state_data" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.bound" time="0.026" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_gradient_data" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_state_data" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.identity" time="0.181" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.inequality" time="0.369" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.boundary_term_dropped" time="0.085" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.identity" time="0.141" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness1" time="0.487" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness2" time="0.54" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.sharp_gradient_data" time="0.0" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.sharp_state_data" time="0.0" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.bound" time="0.016" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_gradient_data" time="0.0" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_state_data" time="0.0" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.identity" time="0.154" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.inequality" time="0.121" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.boundary_term_dropped" time="0.038" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.identity" time="0.134" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness1" time="0.501" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness2" time="0.515" />
     <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.exponent" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.weighted.exponent" time="0.501" />
-    <testcase classname="ratecheck.stability" name="stability.interior.m2.bound" time="0.014" />
+    <testcase classname="ratecheck.stability" name="stability.interior.m2.bound" time="0.013" />
     <testcase classname="ratecheck.stability" name="stability.interior.m2.sharp" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.interior.m3.bound" time="0.014" />
+    <testcase classname="ratecheck.stability" name="stability.interior.m3.bound" time="0.011" />
     <testcase classname="ratecheck.stability" name="stability.interior.m3.sharp" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.needs_H1_bound" time="0.18" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.beta0.exponent" time="0.007" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.beta2.exponent" time="0.003" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.interval.beta" time="0.019" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.disc.beta" time="0.003" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.square.beta" time="0.072" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.needs_H1_bound" time="0.139" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.beta0.exponent" time="0.005" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.beta2.exponent" time="0.009" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.interval.beta" time="0.014" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.disc.beta" time="0.002" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.square.beta" time="0.068" />
   </testsuite>
 </testsuites>
