@@ -96,7 +96,7 @@ def test_bad_flux_names_the_cause(flux_problem, change, message):
     [
         (lambda p: {"degree": 3}, InvalidProblemError, "1 or 2"),
         (lambda p: {"degree": 2}, InvalidProblemError, "this mesh and degree have"),
-        (lambda p: {"coefficient_nodes": p.coefficient_nodes + 0.05}, InvalidProblemError, "no Lagrange nodes"),
+        (lambda p: {"coefficient_nodes": p.coefficient_nodes + 0.05}, InvalidProblemError, "not Lagrange nodes"),
         (lambda p: {"points": p.points[:, :1]}, InvalidProblemError, "must be V x 2"),
         (lambda p: {"load": 0 * p.load}, NotConvergedError, "do not determine"),
     ],

@@ -31,7 +31,7 @@ def render(scheme: Scheme, language: str, function: str = "solve", options: Sequ
 def _declared(record: type[Record]) -> list[dict[str, object]]:
     declared = []
     for field in fields(record):
-        axes = [f"({axis})" if "+" in axis else axis for axis in field.metadata["shape"]]
+        axes = [f"({axis})" if "+" in axis or "-" in axis else axis for axis in field.metadata["shape"]]
         shape = (" x ".join(axes) or "scalar") + (", integer" if field.metadata["integer"] else "")
         optional = is_optional(field)
         shape += ", optional" if optional else ""

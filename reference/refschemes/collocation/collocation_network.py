@@ -25,16 +25,19 @@ LARGEST_SIZE = 5_000_000
 
 @dataclass(frozen=True, eq=False)
 class NetworkProblem(Record):
-    """Build a ReLU network phi of at most `size` non-zeros, so that sum_i u(points[i]) phi_i(y) is as close to u as
-    the sparse operator of `collocation_points` on `count` indices. Outside a cube, phi must be exactly 0.
+    """Build a ReLU network phi with one output per point of a sparse grid, which is exactly 0 outside a cube.
 
-    The non-zeros are weights and biases. Exact zeros depend on the order of summation: a neuron adds what it reads by
-    increasing number, in float64, and its bias last. Single precision does not suffice for the weights.
+    The sum of u(points[i]) phi_i(y) must approximate u(y) as well as sparse Hermite interpolation does on the `count`
+    multi-indices s of least sigma_s; you choose `count`. Here y is standard Gaussian, and sigma_s^2 is the product over
+    j of the sum over l <= min(s_j, eta) of binom(s_j, l) rho_j^(2l).
+
+    Exact zeros depend on the order of summation: a neuron adds up what it reads by increasing number, and its bias
+    last. The sums are taken in double precision, and the weights need that precision too.
     """
 
-    rho: Array = real("as in `collocation_points`", "J")
-    eta: int = integer("as in `collocation_points`")
-    size: int = integer("n, the most non-zero weights and biases")
+    rho: Array = real("a positive weight per variable; a variable with a larger one matters less", "J")
+    eta: int = integer("the highest power of rho_j^2 in sigma_s^2")
+    size: int = integer("n: the network may have this many non-zero weights and biases")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -43,8 +46,8 @@ class NetworkProblem(Record):
 
 @dataclass(frozen=True, eq=False)
 class CollocationNetwork(Network):
-    points: Array = real("one per output; the network reads the first D variables", "m", "D")
-    count: int = integer("the number of indices of the operator that it follows")
+    points: Array = real("the point of each output; the network reads the first D variables", "m", "D")
+    count: int = integer("the number of multi-indices of the interpolation that the network follows")
     half_width: float = real("T: an output is 0 once one of its variables has modulus T or more")
 
 

@@ -19,14 +19,14 @@ from refschemes.solvers.polynomials.tensor_grids import Batches, TensorGrids, bo
 class PointsProblem(Record):
     """Find the `count` multi-indices s of least sigma_s, and the points of their sparse grid.
 
-    sigma_s^2 is the product over j of the sum over l <= min(s_j, eta) of binom(s_j, l) rho_j^(2l). Degree k has the
-    k+1 roots of the Hermite polynomial H_(k+1), for the weight exp(-y^2/2). The points are those of the tensor grids
-    whose coefficient c_s, the sum of (-1)^|e| over e in {0, 1}^J with s+e in the set, is not 0. The points
-    must be right to 1e-9, so they need double precision.
+    sigma_s^2 is the product over j of the sum over l <= min(s_j, eta) of binom(s_j, l) rho_j^(2l). In variable j, the
+    tensor grid of s has the s_j + 1 roots of the Hermite polynomial of that degree, for the weight exp(-y^2/2). The
+    sparse grid joins the tensor grids whose coefficient c_s is not 0, where c_s is the sum of (-1)^|e| over all e in
+    {0, 1}^J with s+e in the set. The points must be right to 1e-9, so they need double precision.
     """
 
-    rho: Array = real("a positive weight per variable; a larger one matters less", "J")
-    eta: int = integer("the highest power of rho^2")
+    rho: Array = real("a positive weight per variable; a variable with a larger one matters less", "J")
+    eta: int = integer("the highest power of rho_j^2 in sigma_s^2")
     count: int = integer("the number of indices")
 
     def axis_lengths(self) -> dict[str, int]:

@@ -21,21 +21,23 @@ SAME_POINT = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class SurrogateProblem(Record):
-    """Apply the sparse operator, the sum of c_s I_s, where I_s interpolates on the tensor grid of s.
+    """Apply the sparse operator to a function's values. It is the sum of c_s I_s over the multi-indices s of a set.
 
-    The result is a polynomial in the span of the H_s, which are orthonormal for the standard Gaussian. On values
-    of size 1 it must be right to 1e-9, so it needs double precision.
+    I_s interpolates on the tensor grid that has, in variable j, the s_j + 1 roots of the Hermite polynomial of that
+    degree. c_s is the sum of (-1)^|e| over all e in {0, 1}^D with s+e in the set. The result is a combination of the
+    Hermite polynomials H_s, which are orthonormal for the standard Gaussian. On values of size 1 it must be right to
+    1e-9, so it needs double precision.
     """
 
     indices: Indices = integer("a downward closed set, one s per row", "L", "D")
-    points: Array = real("its points, as in `collocation_points`, in any order", "m", "D")
-    values: Array = real("the function at the points", "m", "X")
+    points: Array = real("the points of the tensor grids whose c_s is not 0, each once, in any order", "m", "D")
+    values: Array = real("the function's X components at the points", "m", "X")
     queries: Array = real("where to evaluate the polynomial", "Q", "D")
 
 
 @dataclass(frozen=True, eq=False)
 class SurrogateSolution(Record):
-    coefficients: Array = real("of H_s, in the order of `indices`", "L", "X")
+    coefficients: Array = real("the coefficient of each H_s, in the order of `indices`", "L", "X")
     predictions: Array = real("the polynomial at the queries", "Q", "X")
 
 

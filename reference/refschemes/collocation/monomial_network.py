@@ -23,11 +23,18 @@ from refschemes.solvers.polynomials.tensor_grids import box, kronecker
 
 @dataclass(frozen=True, eq=False)
 class MonomialProblem(NetworkProblem):
-    """As `collocation_network`, but each output reads only the variables of one index, and is exactly 0 outside a
-    cube in those. Points may repeat.
+    """Build a ReLU network phi in which each output belongs to a point of a sparse grid, and reads few variables.
+
+    The sum of u(points[i]) phi_i(y) must approximate u(y) as well as sparse Hermite interpolation does on the `count`
+    multi-indices s of least sigma_s; you choose `count`. Here y is standard Gaussian, and sigma_s^2 is the product over
+    j of the sum over l <= min(s_j, eta) of binom(s_j, l) rho_j^(2l). Each output reads only the variables of one
+    multi-index, and is exactly 0 outside a cube in those. Points may repeat.
+
+    Exact zeros depend on the order of summation: a neuron adds up what it reads by increasing number, and its bias
+    last. The sums are taken in double precision, and the weights need that precision too.
     """
 
-    q: float = real("the exponent of summability of 1/rho, between 0 and 2")
+    q: float = real("an exponent between 0 and 2 for which the sum of rho_j^-q is finite")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -20,8 +20,9 @@ MOST_STATE_NODES = 150_000
 class FalkProblem(Record):
     """Minimise |u(a) - z|^2 in L2 over a of degree r, with lower <= a <= upper at its nodes (3.5).
 
-    u(a) has degree r+1 and mean 0, and (a grad u, grad v) = (f, v) + (g, v) for every such v (3.6). z has degree
-    r+1 too. All are continuous Lagrange elements on equidistant nodes, and every integral is exact.
+    The state u(a) has degree r+1 and mean 0, and (a grad u, grad v) = (f, v) + (g, v) for every such v (3.6). Here
+    g is the flux, so (g, v) is an integral over the boundary. The data z have degree r+1 too. All are continuous
+    Lagrange elements on equidistant nodes, and every integral is exact.
     """
 
     points: Array = real("the vertices of the triangles", "V", "2")

@@ -48,5 +48,8 @@ class FluxProblem(Record):
 
 def check_balance(load: Array) -> None:
     total, size = load.sum(), np.abs(load).sum()
-    message = f"(f, 1) + (g, 1) must be 0, but is {total:.3g}, against {size:.3g} without the signs"
+    message = (
+        f"the source and the flux do not balance: (f, 1) + (g, 1) must be 0, but is {total:.3g}, "
+        f"where the absolute loads add up to {size:.3g}"
+    )
     require(abs(total) <= IMBALANCE * size, message)

@@ -13,10 +13,12 @@ from refschemes.solvers.gauss_newton import LinearResiduals, Objective, Penalty,
 
 @dataclass(frozen=True, eq=False)
 class KohnLoweProblem(FluxProblem):
-    """Minimise |s - a grad z|^2 + |div s + f|^2 + |s.n - g|^2 + gamma |grad a|^2 over s and lower <= a <= upper (3.21).
+    """Minimise this objective (3.21) over vector fields s and coefficients a with lower <= a <= upper:
 
-    All of a, f, z and the components of s are continuous and piecewise linear. The norms are L2, the third on the
-    boundary, and every integral is exact.
+        |s - a grad z|^2 + |div s + f|^2 + |s.n - g|^2 + gamma |grad a|^2
+
+    All of a, f, z and the components of s are continuous and piecewise linear. The norms are L2, and every integral
+    is exact. The third norm is taken on the boundary, whose outward normal is n.
     """
 
 

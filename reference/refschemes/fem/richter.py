@@ -14,10 +14,10 @@ ROUNDING = 100 * np.finfo(float).eps  # of a difference of u, relative to u
 
 @dataclass(frozen=True, eq=False)
 class RichterProblem(Record):
-    """Solve ux Dx a + uy Dy a + a laplace u = -f on a grid of I x J nodes, whose first index runs along x.
+    """Solve ux Dx a + uy Dy a + a laplace u = -f for a, on a grid of I x J nodes whose first index runs along x.
 
-    ux, uy and laplace u are central differences. Dx a is the backward difference where ux > 0 and the forward one
-    elsewhere, and so for y. Where `inflow` is positive, a = inflow replaces the equation.
+    The derivatives ux, uy and laplace u are central differences. Dx a is the backward difference where ux > 0, and the
+    forward one elsewhere. Dy a follows uy in the same way. Where `inflow` is positive, the equation is a = inflow.
     """
 
     state: Array = real("u on the grid, and on one more line of nodes all round it", "I+2", "J+2")

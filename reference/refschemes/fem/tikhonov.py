@@ -17,8 +17,8 @@ from refschemes.solvers.gauss_newton import Misfit, Penalty
 class TikhonovProblem(ObservedState):
     """Minimise J(a) = |u(a) - z|^2 / 2 + gamma |grad a|^2 / 2 over lower <= a <= upper (3.16).
 
-    u(a) is 0 at the boundary nodes, and (a grad u, grad v) = (f, v) for every such v (3.17). All of a, u, v,
-    f and z are continuous and piecewise linear, the norms are L2, and every integral is exact.
+    The state u(a) is 0 at the boundary nodes, and (a grad u, grad v) = (f, v) for every v that is 0 there (3.17). All
+    of a, u, v, f and z are continuous and piecewise linear. The norms are L2, and every integral is exact.
     """
 
     gamma: float = real("the weight of the penalty")

@@ -16,8 +16,9 @@ from refschemes.solvers.gauss_newton import Misfit, Penalty
 class WangZouProblem(FluxProblem):
     """Minimise J(a) = |u(a) - z|^2 / 2 + gamma |grad a|^2 / 2 over lower <= a <= upper (3.12).
 
-    u(a) has mean 0, and (a grad u, grad v) = (f, v) + (g, v) for every v of mean 0 (3.13). All of a, u, v, f
-    and z are continuous and piecewise linear, the norms are L2, and every integral is exact.
+    The state u(a) has mean 0, and (a grad u, grad v) = (f, v) + (g, v) for every v of mean 0 (3.13), where (g, v) is
+    an integral over the boundary. All of a, u, v, f and z are continuous and piecewise linear. The norms are L2, and
+    every integral is exact.
     """
 
 

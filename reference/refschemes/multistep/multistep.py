@@ -18,16 +18,18 @@ ROUNDING = 1e-10  # relative to the states, for a component that does not move
 
 @dataclass(frozen=True, eq=False)
 class MultistepProblem(Record):
-    """Find f[n] with sum_m beta[m] f[n-m] = sum_m alpha[m] y[n-m] / h for n = M..N (4.13).
+    """Recover the dynamics f of y' = f(y) at the states y[n], by solving the equations (4.13) of a multistep method:
 
-    The first values are the one-sided differences of order p on y[n], ..., y[n+p] (4.15). There are M of
-    them, or M-1 where beta[0] is 0: f[N] then appears in no equation and is left out.
+        sum_m beta[m] f[n-m] = sum_m alpha[m] y[n-m] / h    for n = M, ..., N
+
+    Each of the first M values f[n] is the one-sided difference of order p on y[n], ..., y[n+p] (4.15). If beta[0] is
+    0, there are only M-1 such values, and f[N] is left out, because it appears in no equation.
     """
 
     states: Array = real("the states y[0], ..., y[N], one per row", "N+1", "d")
     step: float = real("the time step h")
-    alpha: Array = real("entry m multiplies y[n-m]", "M+1")
-    beta: Array = real("entry m multiplies f[n-m]", "M+1")
+    alpha: Array = real("the weights of the states: entry m multiplies y[n-m]", "M+1")
+    beta: Array = real("the weights of the dynamics: entry m multiplies f[n-m]", "M+1")
     order: int = integer("the order p of the start-up differences")
 
     def __post_init__(self) -> None:

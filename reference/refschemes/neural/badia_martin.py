@@ -19,8 +19,9 @@ from refschemes.solvers.networks import Coupled, Loss, Workbench, train
 class BadiaMartinProblem(TrainingProblem, ObservedState):
     """Minimise |u_h - z|^2 + gamma |R|^2 over networks a and u, where R(v) = (f, v) - (a_h grad u_h, grad v).
 
-    a_h and u_h are their piecewise linear interpolants, and u_h is 0 at the boundary nodes. |R| is the dual
-    norm of |grad v| over all such v. The survey prints it without the square.
+    Here a_h and u_h are the networks' piecewise linear interpolants, except that u_h is 0 at the boundary nodes. Both
+    f and z are piecewise linear, and the first norm is L2. |R| is the largest R(v) / |grad v| over all piecewise
+    linear v that are 0 at the boundary nodes. The survey prints |R| without the square.
     """
 
     start: float = real("the constant coefficient to start near")
@@ -29,7 +30,7 @@ class BadiaMartinProblem(TrainingProblem, ObservedState):
 
 @dataclass(frozen=True, eq=False)
 class BadiaMartinSolution(NetworkCoefficient):
-    state: Array = real("the network u there", "V")
+    state: Array = real("the network u at the validation points", "V")
 
 
 def loss(problem: BadiaMartinProblem, bench: Workbench) -> Loss:

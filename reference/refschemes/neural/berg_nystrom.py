@@ -20,10 +20,11 @@ MOST_NODES = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class BergNystromProblem(TrainingProblem, ObservedState):
-    """Minimise |u(a) - z|^2 / 2 over networks a, with neither box nor penalty.
+    """Minimise |u(a) - z|^2 / 2 over networks a, with neither bounds nor a penalty.
 
-    u(a) is piecewise linear and 0 at the boundary nodes, and Q_h(a grad u . grad v) = (f, v) for every such v
-    (4.10). Q_h is the vertex rule on cells that are subdivided n times; f and z are piecewise linear.
+    The state u(a) is piecewise linear and 0 at the boundary nodes, and Q_h(a grad u . grad v) = (f, v) for every such
+    v (4.10). The rule Q_h halves the edges of each cell n times, and adds up each part's volume times the mean at its
+    vertices. Both f and z are piecewise linear. The norm is L2, and it and (f, v) are integrated exactly.
     """
 
     start: float = real("the constant coefficient to start near")

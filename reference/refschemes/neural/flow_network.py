@@ -10,15 +10,18 @@ from refschemes.solvers.networks import Loss, Network, Square, Tensor, Workbench
 
 @dataclass(frozen=True, eq=False)
 class FlowProblem(TrainingProblem):
-    """Minimise the mean of |sum_m beta[m] f(y[n-m]) - sum_m alpha[m] y[n-m] / h|^2 over K short trajectories.
+    """Learn the dynamics of y' = f(y) from K short trajectories: minimise the mean of |r|^2 over networks f.
 
-    This is the loss before Theorem 4.5, with the states counted backward as in (4.12).
+        r = sum_m beta[m] f(y[n-m]) - sum_m alpha[m] y[n-m] / h
+
+    Each trajectory has M+1 states, and gives one residual r. This is the loss before Theorem 4.5, with the states
+    counted backward as in (4.12).
     """
 
     windows: Array = real("entry [k, m] is y[n-m] of trajectory k: the newest state comes first", "K", "M+1", "d")
     step: float = real("the time step h")
-    alpha: Array = real("entry m multiplies y[n-m]", "M+1")
-    beta: Array = real("entry m multiplies f(y[n-m])", "M+1")
+    alpha: Array = real("the weights of the states: entry m multiplies y[n-m]", "M+1")
+    beta: Array = real("the weights of the dynamics: entry m multiplies f(y[n-m])", "M+1")
 
     def __post_init__(self) -> None:
         super().__post_init__()

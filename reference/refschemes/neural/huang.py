@@ -20,13 +20,14 @@ ENTRIES = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)]  # of the symmetric t
 
 @dataclass(frozen=True, eq=False)
 class HuangProblem(TrainingProblem):
-    """Minimise the sum over K experiments of |R|^2, with R(v) = (C e(u), e(v)) - load(v), over networks C(x).
+    """Minimise the sum of |R|^2 for K experiments over networks C(x), where R(v) = (C e(u), e(v)) - load(v).
 
-    The strain is e = (e_xx, e_yy, 2 e_xy), and C is a symmetric 3 x 3 matrix, taken at the centre of each cell.
-    The displacements u and v are piecewise linear, and |R| is the dual norm of H1 over all v.
+    The strain is e = (e_xx, e_yy, 2 e_xy), and C is a symmetric 3 x 3 matrix, taken at the centre of each cell. The
+    displacements u and v are piecewise linear, and load(v) is the dot product of the loads with the nodal values of v.
+    |R| is the largest R(v) over all v whose H1 norm is 1.
     """
 
-    validation_points: Array = real("where the solution is wanted", "V", "2")
+    validation_points: Array = real("the points at which the solution is wanted", "V", "2")
     points: Array = real("the coordinates of the nodes", "N", "2")
     cells: Indices = integer("the nodes of each triangle, counted from 0", "E", "3")
     displacements: Array = real("u in each experiment: the x component at all nodes, then y", "K", "2N")

@@ -13,14 +13,16 @@ from refschemes.solvers.networks import Coupled, Loss, Penalty, Workbench, cut_o
 
 @dataclass(frozen=True, eq=False)
 class HybridProblem(BergNystromProblem):
-    """Minimise |u(P a) - z|^2 / 2 + gamma Q_h(|grad a|^2) / 2 over networks a (4.9), where P cuts off at the box.
+    """Minimise |u(P a) - z|^2 / 2 + gamma Q_h(|grad a|^2) / 2 over networks a (4.9). P clips a to [lower, upper].
 
-    The state u, the rule Q_h, f and z are those of `berg_nystrom`.
+    The state u(a) is piecewise linear and 0 at the boundary nodes, and Q_h(a grad u . grad v) = (f, v) for every such
+    v (4.10). The rule Q_h halves the edges of each cell n times, and adds up each part's volume times the mean at its
+    vertices. Both f and z are piecewise linear. The norm is L2, and it and (f, v) are integrated exactly.
     """
 
     gamma: float = real("the weight of the penalty")
-    lower: float = real("the lower bound of the box")
-    upper: float = real("its upper bound")
+    lower: float = real("the lower bound on a")
+    upper: float = real("the upper bound on a")
 
     def __post_init__(self) -> None:
         super().__post_init__()

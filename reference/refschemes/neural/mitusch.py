@@ -17,10 +17,14 @@ from refschemes.solvers.networks import Coupled, Loss, Workbench, train
 
 @dataclass(frozen=True, eq=False)
 class MituschProblem(TrainingProblem):
-    """Minimise the sum of step |u[n] - z[n]|^2 over networks a(x, t, u), where u[0] = z[0] and
+    """Minimise the sum of step |u[n] - z[n]|^2 for n = 1, ..., T over networks a(x, t, u). The norm is L2.
 
-    (u[n] - u[n-1], v) / step + (a(x, n step, u[n-1]) grad u[n], grad v) = (f[n], v). All of u, v, f and z are
-    piecewise linear, u and v are 0 at the boundary nodes, and a is taken at the centre of each cell.
+    The state starts from u[0] = z[0], and takes implicit Euler steps. For every v,
+
+        (u[n] - u[n-1], v) / step + (a(x, n step, u[n-1]) grad u[n], grad v) = (f[n], v).
+
+    All of u, v, f and z are piecewise linear, and u and v are 0 at the boundary nodes. The network a is evaluated at
+    the centre of each cell.
     """
 
     validation_points: Array = real("the rows (x, t, u) at which a is wanted", "V", "d+2")
@@ -29,7 +33,7 @@ class MituschProblem(TrainingProblem):
     boundary: Indices = node_set("the nodes where u is 0, counted from 0", "B", among="N")
     step: float = real("the time step")
     source: Array = real("f at the nodes; row n belongs to the time n step", "T+1", "N")
-    data: Array = real("z, likewise", "T+1", "N")
+    data: Array = real("z at the nodes; row n belongs to the time n step", "T+1", "N")
     start: float = real("the constant coefficient to start near")
 
     def __post_init__(self) -> None:

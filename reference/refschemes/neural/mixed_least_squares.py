@@ -13,19 +13,21 @@ from refschemes.solvers.networks import backend as torch
 
 @dataclass(frozen=True, eq=False)
 class MixedProblem(CoefficientProblem):
-    """Minimise (5.3) over networks a and sigma, where P cuts off at the box and the norms are L2:
+    """Minimise (5.3) over networks for the coefficient a and the flux sigma. P clips a to [lower, upper].
 
-    |sigma - P(a) grad z|^2 + gamma_sigma |div sigma + f|^2 + gamma_a |grad a|^2 + gamma_b |sigma - flux|^2,
-    the last on the boundary.
+          |sigma - P(a) grad z|^2 + gamma_sigma |div sigma + f|^2 + gamma_a |grad a|^2    in the domain
+        + gamma_b |sigma - boundary_flux|^2                                               on the boundary
+
+    Each squared norm is the sum over the quadrature points, with their weights.
     """
 
     boundary_flux: Array = real("the true coefficient times grad z, at the boundary points", "B", "d")
-    gamma_sigma: float = real("the weight of the divergence")
+    gamma_sigma: float = real("the weight of the term with div sigma")
 
 
 @dataclass(frozen=True, eq=False)
 class MixedSolution(SmoothCoefficient):
-    flux: Array = real("sigma", "V", "d")
+    flux: Array = real("sigma at the validation points", "V", "d")
     flux_divergence: Array = real("its divergence", "V")
 
 

@@ -14,7 +14,14 @@ from refschemes.solvers.networks import Loss, Square, Workbench, train
 
 @dataclass(frozen=True, eq=False)
 class TrajectoryProblem(TrainingProblem, MultistepProblem):
-    """Minimise (4.16) over networks f: the squared residuals of the equations of `multistep`, divided by N."""
+    """Learn the dynamics of y' = f(y) from one trajectory: minimise (4.16), the sum of |r[n]|^2 / N, over networks f.
+
+        r[n] = sum_m beta[m] f(y[n-m]) - sum_m alpha[m] y[n-m] / h    for n = M, ..., N
+        r[n] = f(y[n]) - D[n]                                         for n = 0, ..., M-1
+
+    D[n] is the one-sided difference of order p on y[n], ..., y[n+p] (4.15). If beta[0] is 0, the second line ends
+    at n = M-2.
+    """
 
 
 def loss(problem: TrajectoryProblem, bench: Workbench) -> Loss:

@@ -12,15 +12,19 @@ from refschemes.solvers.networks import Loss, Square, Workbench, lowest_eigenval
 
 @dataclass(frozen=True, eq=False)
 class ContinuationProblem(InteriorProblem):
-    """Minimise (5.25) over networks u: |u - u_d|^2 on a subdomain + gamma |Laplace u + f|^2 on the domain.
+    """Minimise (5.25) over networks u, which continue the data u_d from a subdomain to the whole domain.
 
-    There is no boundary condition and no penalty, so only the `target` keeps u from growing with the noise.
+          |u - u_d|^2                 in the subdomain
+        + gamma |Laplace u + f|^2     in the domain
+
+    Each squared norm is the sum over the quadrature points, with their weights. There is no boundary condition and
+    no penalty, so only stopping at the `target` keeps u from growing with the noise.
     """
 
     source: Array = real("f at the points", "N")
     data_points: Array = real("quadrature points in the subdomain", "S", "d")
     data_weights: Array = real("their weights", "S")
-    data: Array = real("u_d at these", "S")
+    data: Array = real("u_d at the data points", "S")
     gamma: float = real("the weight of the equation")
 
 

@@ -10,14 +10,16 @@ from refschemes.solvers.networks import Loss, Square, Workbench, lowest_eigenval
 
 @dataclass(frozen=True, eq=False)
 class ControlProblem(BoundaryProblem):
-    """Minimise the loss after (5.31) over networks u and p; the control is then -p / lambda:
+    """Minimise the loss after (5.31) over networks for the state u and the costate p. The control is -p / lambda.
 
-    |Laplace u + f - p / lambda|^2 + gamma_i |Laplace p + u - u_d|^2 + gamma_u |u|^2 + gamma_p |p|^2, the last
-    two on the boundary.
+          |Laplace u + f - p / lambda|^2 + gamma_i |Laplace p + u - u_d|^2     in the domain
+        + gamma_u |u|^2 + gamma_p |p|^2                                        on the boundary
+
+    Each squared norm is the sum over the quadrature points, with their weights.
     """
 
     source: Array = real("f at the points", "N")
-    desired: Array = real("u_d at the points", "N")
+    desired: Array = real("the desired state u_d at the points", "N")
     cost: float = real("lambda, the cost of the control")
     gamma_i: float = real("the weight of the adjoint equation")
     gamma_u: float = real("the weight of u on the boundary")
@@ -30,7 +32,7 @@ class ControlProblem(BoundaryProblem):
 
 @dataclass(frozen=True, eq=False)
 class ControlSolution(SmoothState):
-    costate: Array = real("p", "V")
+    costate: Array = real("p at the validation points", "V")
     costate_gradient: Array = real("its gradient", "V", "d")
     costate_laplacian: Array = real("its Laplacian", "V")
 

@@ -10,10 +10,13 @@ from refschemes.solvers.networks import Loss, Penalty, Square, Tensor, Workbench
 
 @dataclass(frozen=True, eq=False)
 class PinnDiffusionProblem(CoefficientProblem, NormalsProblem):
-    """Minimise (5.11) over networks a and u, where P cuts off at the box:
+    """Minimise (5.11) over networks for the coefficient a and the state u. P clips a to [lower, upper].
 
-    |u - z|^2 in H1 + gamma_d |div(P(a) grad u) + f|^2 + gamma_b |u|^2 in H1 of the boundary + gamma_a |grad P(a)|^2.
-    The boundary's norm has the tangential derivative only.
+          |u - z|^2 + |grad u - grad z|^2                                 in the domain
+        + gamma_d |div(P(a) grad u) + f|^2 + gamma_a |grad P(a)|^2        in the domain
+        + gamma_b (|u|^2 + |the tangential part of grad u|^2)             on the boundary
+
+    Each squared norm is the sum over the quadrature points, with their weights.
     """
 
     data: Array = real("z at the points", "N")

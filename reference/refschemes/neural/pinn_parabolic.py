@@ -12,21 +12,26 @@ from refschemes.solvers.networks import Jet, Loss, Network, Square, Tensor, Work
 
 @dataclass(frozen=True, eq=False)
 class ParabolicProblem(BoundaryProblem):
-    """Minimise (5.15) over networks f(x) and u(x, t). With r = u_t - Laplace u - f g, and all norms in L2:
+    """Minimise (5.15) over networks for the source f(x) and the state u(x, t). With r = u_t - Laplace u - f g, it is
 
-    |Laplace (u(T) - z)|^2 + gamma_d (|r|^2 + |r_t|^2) + gamma_b (|u|^2 + |u_t|^2 + |u_tt|^2 on the boundary)
-    + gamma_i (|u|^2 + |grad u|^2 + |Laplace u|^2 at t = 0). A point is (x, t), with the time last; the domain
-    is the space-time cylinder and the boundary its side.
+          |Laplace u - Laplace z|^2                         at t = T
+        + gamma_d (|r|^2 + |r_t|^2)                         in the domain
+        + gamma_b (|u|^2 + |u_t|^2 + |u_tt|^2)              on the boundary
+        + gamma_i (|u|^2 + |grad u|^2 + |Laplace u|^2)      at t = 0
+
+    A point is (x, t), with the time last, so d counts the time too. The domain is the space-time cylinder, and the
+    boundary is its side. Both grad and Laplace act in space only.
+    Each squared norm is the sum over the quadrature points, with their weights.
     """
 
     profile: Array = real("g at the points", "N")
     profile_rate: Array = real("its time derivative", "N")
     space_points: Array = real("quadrature points in space, for the times 0 and T", "S", "d-1")
     space_weights: Array = real("their weights", "S")
-    data_laplacian: Array = real("Laplace z at these", "S")
-    final_time: float = real("T")
+    data_laplacian: Array = real("Laplace z at the space points", "S")
+    final_time: float = real("the time T at which z is observed")
     gamma_d: float = real("the weight of the equation")
-    gamma_b: float = real("the weight of the boundary")
+    gamma_b: float = real("the weight of the boundary term")
     gamma_i: float = real("the weight of the initial value")
 
     def __post_init__(self) -> None:

@@ -13,16 +13,19 @@ from refschemes.solvers.networks import Loss, Network, Square, Tensor, Workbench
 
 @dataclass(frozen=True, eq=False)
 class PointSourceProblem(NormalsProblem):
-    """Minimise (5.20) over M strengths c and locations x, and a network v, where u = v + sum_j c[j] Phi(. - x[j]):
+    """Minimise (5.20) over M strengths c and locations x, and a network v. With u = v + sum_j c[j] Phi(. - x[j]):
 
-    |Laplace v|^2 + gamma_d |u - f|^2 + gamma_b |du/dn - g|^2, the last two on the boundary. Phi is the
-    fundamental solution: -log(r) / (2 pi) for d = 2, and 1 / (4 pi r) for d = 3. The solution's state is v.
+          |Laplace v|^2                                 in the domain
+        + gamma_d |u - f|^2 + gamma_b |du/dn - g|^2     on the boundary
+
+    Phi is the fundamental solution: -log(r) / (2 pi) for d = 2, and 1 / (4 pi r) for d = 3. The solution's `state` is
+    the network v, not u. Each squared norm is the sum over the quadrature points, with their weights.
     """
 
     boundary_values: Array = real("f at the boundary points", "B")
     boundary_fluxes: Array = real("g at the boundary points", "B")
-    gamma_d: float = real("the weight of f")
-    gamma_b: float = real("the weight of g")
+    gamma_d: float = real("the weight of the term with f")
+    gamma_b: float = real("the weight of the term with g")
     guesses: Array = real("G guesses of the locations, inside the domain; the loss has local minima", "G", "M", "d")
     prony: int = integer("1 to start from Prony's method on the data instead, else 0")
 
@@ -36,8 +39,8 @@ class PointSourceProblem(NormalsProblem):
 
 @dataclass(frozen=True, eq=False)
 class PointSourceSolution(SmoothState):
-    strengths: Array = real("c, in any order", "M")
-    locations: Array = real("x, in the same order", "M", "d")
+    strengths: Array = real("the strengths c, in any order", "M")
+    locations: Array = real("the locations x, in the same order", "M", "d")
 
 
 def singular_part(sources: Tensor, points: Tensor, normals: Tensor) -> tuple[Tensor, Tensor]:

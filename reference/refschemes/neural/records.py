@@ -13,9 +13,9 @@ MOST_LAYERS, MOST_NEURONS = 20, 2000
 @dataclass(frozen=True, eq=False)
 class TrainingProblem(Record):
     hidden: Indices = integer("the widths of the hidden layers of the reference's networks; yours may differ", "H")
-    seed: int = integer("seeds the networks' start")
+    seed: int = integer("the seed of the networks' initial parameters")
     target: float = real("stop once the loss is at most this; if it is 0, train until the loss settles")
-    validation_points: Array = real("where the solution is wanted", "V", "d")
+    validation_points: Array = real("the points at which the solution is wanted", "V", "d")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -45,7 +45,7 @@ class BoundaryProblem(InteriorProblem):
 
 @dataclass(frozen=True, eq=False)
 class NormalsProblem(BoundaryProblem):
-    boundary_normals: Array = real("the outward unit normals there", "B", "d")
+    boundary_normals: Array = real("the outward unit normals at the boundary points", "B", "d")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -58,9 +58,9 @@ class CoefficientProblem(BoundaryProblem):
     source: Array = real("f at the points", "N")
     data_gradient: Array = real("grad z at the points", "N", "d")
     gamma_a: float = real("the weight of the penalty")
-    gamma_b: float = real("the weight of the boundary")
-    lower: float = real("the lower bound of the box")
-    upper: float = real("its upper bound")
+    gamma_b: float = real("the weight of the boundary term")
+    lower: float = real("the lower bound on a")
+    upper: float = real("the upper bound on a")
     start: float = real("the constant coefficient to start near")
 
     def __post_init__(self) -> None:
@@ -75,7 +75,7 @@ class TrainedSolution(Record):
 
 @dataclass(frozen=True, eq=False)
 class NetworkCoefficient(TrainedSolution):
-    coefficient: Array = real("the network a at the validation points, before any cut-off", "V")
+    coefficient: Array = real("the network a at the validation points, before any clipping", "V")
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,18 +15,20 @@ PLAIN = 2  # the kind of a factor without a cut-off
 
 @dataclass(frozen=True, eq=False)
 class ProductProblem(Record):
-    """Build a ReLU network within `tolerance` of a product of d factors, which is exactly 0 if a factor is.
+    """Build a ReLU network that is within `tolerance` of a product of d factors, and is exactly 0 if a factor is.
 
-    Factor j is x_j itself on [-1, 1], or a cut-off of x_j on the whole line: phi_0 and phi_1 are 1 and x on [-1, 1], 0
-    outside [-2, 2], and linear in between. With b = log2(d / tolerance), the size must be at most d (6 b + 40) and the
-    depth at most ceil(log2 d) (b + 6) + 3.
+    Factor j is x_j itself on [-1, 1], or a cut-off of x_j on the whole line. The cut-off phi_0 is 1 on [-1, 1], and
+    phi_1 is x there. Both are 0 outside [-2, 2], and linear in between.
 
-    The size counts the non-zero weights and biases, and the depth counts the layers after the inputs. Exact zeros
-    depend on the order of summation: a neuron adds what it reads by increasing number, in float64, and its bias last.
+    The size counts the non-zero weights and biases, and the depth counts the layers after the inputs. With
+    b = log2(d / tolerance), the size must be at most d (6 b + 40), and the depth at most ceil(log2 d) (b + 6) + 3.
+
+    Exact zeros depend on the order of summation: a neuron adds up what it reads by increasing number, and its bias
+    last, in double precision.
     """
 
     kinds: Indices = integer("for each factor, 0 for phi_0, 1 for phi_1, or 2 for x itself", "d")
-    tolerance: float = real("on the largest error; 1e-13 to 1/4")
+    tolerance: float = real("the largest error allowed, from 1e-13 to 1/4")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -15,7 +15,7 @@ Built = TypeVar("Built", bound=Network)
 def largest_within(size: int, build: Callable[[int], Built]) -> Built:
     """Of `build(1)`, `build(2)` and so on, whose sizes grow like a power of the count."""
     best = build(1)
-    require(best.size <= size, f"`size` must be at least {best.size}")
+    require(best.size <= size, f"`size` must be at least {best.size}, the size of the smallest network")
     sizes, fits, too_many = {1: best.size}, 1, math.inf
     while best.size < (1 - CLOSE) * size and too_many > max(fits + 1, (1 + CLOSE) * fits):
         growth = ((1 - CLOSE / 2) * size / best.size) ** (1 / _power(sizes, fits))

@@ -18,10 +18,10 @@ LEAST_CHUNK = 16  # points
 @dataclass(frozen=True, eq=False)
 class Network(Record):
     widths: Indices = integer("the number of inputs, then of neurons in each layer; the last has no ReLU", "L+1")
-    targets: Indices = integer("for each weight, the neuron that it feeds; inputs and then neurons count from 0", "W")
-    sources: Indices = integer("and the input or neuron that it reads, in any earlier layer", "W")
-    weights: Array = real("its value", "W")
-    biases: Array = real("one per input (0) and neuron", "N")
+    targets: Indices = integer("the neuron that each weight feeds; inputs and then neurons count from 0", "W")
+    sources: Indices = integer("the input or neuron that each weight reads, in any earlier layer", "W")
+    weights: Array = real("the value of each weight", "W")
+    biases: Array = real("a 0 for each input, and then the bias of each neuron", "N")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -44,7 +44,7 @@ def node_numbers(basis: skfem.Basis, nodes: Array, name: str) -> Indices:
     require(len(nodes) == basis.N, f"`{name}` has {len(nodes)} nodes, but this mesh and degree have {basis.N}")
     distances, numbers = KDTree(basis.doflocs.T).query(nodes, k=2)
     astray = np.flatnonzero(distances[:, 0] > SAME_NODE * distances[:, 1])
-    require(not astray.size, f"`{name}` {astray[:5].tolist()} are no Lagrange nodes of this mesh")
+    require(not astray.size, f"the rows {astray[:5].tolist()} of `{name}` are not Lagrange nodes of this mesh")
     require(len(np.unique(numbers[:, 0])) == basis.N, f"`{name}` holds a node twice")
     return numbers[:, 0]
 

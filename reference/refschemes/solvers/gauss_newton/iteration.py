@@ -44,7 +44,7 @@ def minimise(objective: Objective, lower: float, upper: float, start: float, tol
             continue
         point, length = line_search(point, box, step, promise)
         box.advance(step, length, least_gap=LEAST_GAP * size if settled else promise)
-    raise NotConvergedError(f"no minimiser after {MOST_STEPS} Gauss-Newton steps", point.a)
+    raise NotConvergedError(f"no minimiser was found in {MOST_STEPS} Gauss-Newton steps", point.a)
 
 
 def line_search(point: Point, box: Box, step: Array, promise: float) -> tuple[Point, float]:
@@ -56,4 +56,6 @@ def line_search(point: Point, box: Box, step: Array, promise: float) -> tuple[Po
             trial = point.objective.at(box.clip(point.a + move))
             if trial.value + box.change(move) <= point.value - KEPT_SHARE * length * promise + rounding:
                 return trial, length
-    raise NotConvergedError("no minimiser: the Gauss-Newton step does not lower the objective", point.a)
+    raise NotConvergedError(
+        "no minimiser was found, because the Gauss-Newton step does not lower the objective", point.a
+    )

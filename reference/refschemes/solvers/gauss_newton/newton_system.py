@@ -45,7 +45,9 @@ class NewtonSystem:
         try:
             self.inverse, self.diagonal = point.inverse(diagonal), diagonal
         except np.linalg.LinAlgError:
-            raise NotConvergedError("no minimiser: the data do not determine the coefficient", point.a) from None
+            raise NotConvergedError(
+                "no minimiser was found, because the data do not determine the coefficient", point.a
+            ) from None
         return self.inverse
 
 
