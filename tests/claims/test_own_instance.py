@@ -77,7 +77,7 @@ def test_the_default_weights_work_in_any_units(scheme):
         return a * (1 + np.sin(5 * s / length) / 3)
 
     (trial,) = measured(mesh=mesh, coefficient=coefficient, source=f, deltas=[1e-4 * norm], schemes=[scheme])
-    assert trial.values["error over that of the best constant"] < 0.3
+    assert trial.values["ratio of the error to that of the best constant"] < 0.3
 
 
 def test_a_file_gives_the_mesh_without_its_lines_and_stray_points(tmp_path):

@@ -54,7 +54,7 @@ def test_claims_that_are_newer_than_an_export_are_named_and_changed_ones_do_not_
     Path("own.py").write_text(EXAMPLE.read_text() + newer)
     fresh_process()
     result = own("check", "smoothing", "--solutions", "problems")
-    assert (result.exit_code, "1 claim(s) are newer than this export" in result.stdout) == (0, True)
+    assert (result.exit_code, "has no problems for 1 newer claim," in result.stdout) == (0, True)
     Path("own.py").write_text(EXAMPLE.read_text().replace("gamma=delta", "gamma=2 * delta"))
     fresh_process()
     result = own("check", "smoothing", "--solutions", "problems")
@@ -64,7 +64,7 @@ def test_claims_that_are_newer_than_an_export_are_named_and_changed_ones_do_not_
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("SCHEMES = [smoothing]", "", "No scheme 'smoothing'"),
+        ("SCHEMES = [smoothing]", "", "no scheme 'smoothing'"),
         ("[smoothing]", "['smoothing']", "list of functions"),
         ("(problem: Samples)", "(problem)", "def smoothing(problem: P) -> S"),
         ('gamma: float = real("the weight of the penalty")', "gamma: float = 1", "declared by `real`"),

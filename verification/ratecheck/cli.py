@@ -34,5 +34,13 @@ class Commands(click.Group):
 def main() -> None:
     """Check convergence theorems, and your own code against them.
 
-    Exit status: 0 all passed; 1 a fail, an error or a surviving mutant; 2 bad usage or input; 3 undecided.
+    A scheme is a numerical method, stated as arrays in and arrays out. A claim is one statement, with an experiment
+    that could refute it. To check a solver, start with `describe` and `check`. To judge a table of errors, use `fit`.
+
+    \b
+    The exit status is
+      0 if every claim passed,
+      1 if a claim failed or crashed, or did not reject a seeded fault,
+      2 if the usage or the input is bad, and
+      3 if nothing failed, but a claim is inconclusive or was skipped.
     """

@@ -37,6 +37,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" Did you mean {' or '.join(map(repr, matches))}?" if matches else ""
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def exit_status(verdicts: Iterable[str]) -> int:
     """1 if anything is wrong, 0 if all passed, and 3 if something is undecided."""
     found = set(verdicts)

@@ -130,4 +130,5 @@ def find_scheme(name: str) -> Scheme:
     for spelling in (name, name.lower().replace("-", "_")):
         if spelling in known:
             return known[spelling]
-    raise InputError(f"No scheme {name!r}.{suggestion(name.lower(), known)} The schemes: {', '.join(known)}.")
+    listing = f"The schemes are {', '.join(known)}."
+    raise InputError(f"There is no scheme {name!r}.{suggestion(name.lower(), known)} {listing}")

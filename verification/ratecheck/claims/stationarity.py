@@ -157,7 +157,7 @@ def certify(trial: Trial, tug: TugOfWar, standard: Standard) -> dict[str, float]
 
 def _require_smooth(value: float, polynomial_value: float) -> None:
     """A rough answer gains little from smooth changes, so its being stationary shows nothing."""
-    both = f"The loss is {value:.3g}, and that of the best polynomials {polynomial_value:.3g}."
+    both = f"The loss is {value:.3g}, and that of the best polynomials is {polynomial_value:.3g}."
     if value > MOST_RATIO * polynomial_value:
         raise RefutedError(f"{both} So the answer is far from a minimiser.")
     if value < polynomial_value / MOST_RATIO:

@@ -20,9 +20,13 @@ if TYPE_CHECKING:
 @click.command("list")
 @shared.patterns_argument
 @shared.claims_option
-@click.option("--json", "as_json", is_flag=True, help="Print a list of {id, kind, covers}.")
+@click.option("--json", "as_json", is_flag=True, help="Print the id, kind and covered results of each as JSON.")
 def list_claims(patterns: tuple[str, ...], files: tuple[Path, ...], as_json: bool) -> None:
-    """List the claims. A PATTERN is part of an id or of a result's name, and may have wildcards."""
+    """List the claims.
+
+    A PATTERN is a part of a claim's id, such as 2d, or of a result's name, such as "Theorem 3.4". It may hold the
+    wildcards * and ?.
+    """
     from tabulate import tabulate
 
     claims = select(_listed(files), patterns)

@@ -13,23 +13,35 @@ A_WEEK = 604_800
 
 @click.command()
 @shared.scheme_argument
-@click.option("--python", metavar="MODULE:FUNCTION", help="A function from a problem to a solution.")
-@click.option("--command", metavar='"PROGRAM {problem} {solution}"', help="A program that reads and writes JSON.")
+@click.option("--python", metavar="MODULE:FUNCTION", help="Call this function on each problem.")
+@click.option("--command", metavar='"PROGRAM {problem} {solution}"', help="Run this program on JSON files.")
 @click.option(
-    "--solutions", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Solutions to an export."
+    "--solutions",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Read your solutions to the problems of `ratecheck export` from this folder.",
 )
 @shared.levels_option
-@click.option("--only", metavar="PATTERN", multiple=True, help="Only these claims, such as 2d or bdf.")
-@click.option("--skip", metavar="PATTERN", multiple=True, help="Leave these claims out, for weaker evidence.")
-@click.option("--exitfirst", "-x", is_flag=True, help="Stop at the first fail or error.")
-@click.option("--jobs", type=click.IntRange(min=1), default=1, help="Copies of your code that solve at one time.")
-@click.option("--timeout", type=click.FloatRange(0, A_WEEK, min_open=True), default=300, help="Seconds per solve.")
-@click.option("--seed", type=click.IntRange(min=0), help="Seeds all random numbers. [default: 0, or the export's]")
+@click.option("--only", metavar="PATTERN", multiple=True, help="Check only the claims that match, such as 2d or bdf.")
+@click.option("--skip", metavar="PATTERN", multiple=True, help="Leave out the claims that match.")
+@click.option("--exitfirst", "-x", is_flag=True, help="Stop at the first claim that fails or crashes.")
+@click.option("--jobs", type=click.IntRange(min=1), default=1, help="Run this many copies of your code at once.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, A_WEEK, min_open=True),
+    default=300,
+    help="Allow this many seconds for each solve.",
+)
+@click.option(
+    "--seed", type=click.IntRange(min=0), help="The seed of all random numbers. [default: 0, or the export's]"
+)
 @shared.out_option
 @shared.claims_option
 @shared.baseline_option
 def check(name: str, **options: Any) -> None:
-    """Check your implementation of SCHEME, reached by --python, --command or --solutions."""
+    """Check your implementation of SCHEME.
+
+    Give exactly one of --python, --command and --solutions. `ratecheck describe SCHEME` says what your code must do.
+    """
     from ratecheck.commands.checking import Check
 
     Check(scheme=shared.scheme_named(name, options["files"]), **options).run()
@@ -42,7 +54,10 @@ def check(name: str, **options: Any) -> None:
 @shared.seed_option
 @shared.claims_option
 def export(name: str, folder: Path, levels: int | None, seed: int, files: tuple[Path, ...]) -> None:
-    """Write the problems of SCHEME as JSON files, to be solved elsewhere."""
+    """Write the problems of SCHEME as JSON files.
+
+    Solve them anywhere, and then judge the solutions with `ratecheck check SCHEME --solutions DIR`.
+    """
     from ratecheck.catalogue import claims_of
     from ratecheck.running.export import export
 

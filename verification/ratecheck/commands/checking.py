@@ -13,7 +13,7 @@ from ratecheck.catalogue import claims_of
 from ratecheck.claims import Claim
 from ratecheck.commands.publishing import Gathered, gather, prepare_out, publish
 from ratecheck.commands.shared import repeated
-from ratecheck.errors import InputError
+from ratecheck.errors import InputError, counted
 from ratecheck.patterns import matching, select
 from ratecheck.problem_id import Ladder
 from ratecheck.report.collect import collect
@@ -101,9 +101,11 @@ class Check:
         gathered = self._judge_here(Checker(self.scheme, files, files.seed, self.ladder, self.files), claims)
         absent = {job.claim for job, judged in gathered.found.items() if judged.entry.reason == NOT_EXPORTED}
         if files.unjudged:
-            self.unchecked.append(f"{len(files.unjudged)} problem(s) of this export are no longer posed. Export again.")
+            outdated = counted(len(files.unjudged), "problem")
+            self.unchecked.append(f"This export has {outdated} that the claims no longer pose. Export again.")
         elif 0 < len(absent) < len(claims):  # all that was exported is judged, as it was when it was exported
-            self.unchecked.append(f"{len(absent)} claim(s) are newer than this export, {WEAKER} Export again.")
+            newer = counted(len(absent), "newer claim")
+            self.unchecked.append(f"This export has no problems for {newer}, {WEAKER} Export again.")
             claims = [claim for claim in claims if claim.id not in absent]
         return claims, gathered
 
@@ -118,14 +120,15 @@ class Check:
         skipped = {claim.id for claim in matching(every, self.skip)}
         claims = [claim for claim in selected if claim.id not in skipped]
         if not claims:
-            raise InputError("No claim is left to check.")
+            raise InputError("--only and --skip leave no claim to check.")
         if left_out := len(every) - len(posed):
-            needs = "need fine levels or very accurate training"
-            self.unchecked.append(f"{left_out} claim(s) {needs}, and run only with --levels.")
+            demanding = f"Claims that need fine levels or very accurate training ({left_out} here)"
+            self.unchecked.append(f"{demanding} run only with --levels.")
         if left_out := len(posed) - len(selected):
             self.unchecked.append(f"--only left out {left_out} of the {len(posed)} claims.")
         if left_out := len(selected) - len(claims):
-            self.unchecked.append(f"--skip left out {left_out} claim(s) that match {' or '.join(self.skip)}, {WEAKER}")
+            patterns = " or ".join(self.skip)
+            self.unchecked.append(f"--skip left out {counted(left_out, 'claim')} matching {patterns}, {WEAKER}")
         return claims
 
     def _completed(self, claim: Claim, entry: Entry) -> Entry:

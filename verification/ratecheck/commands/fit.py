@@ -41,23 +41,41 @@ def named_order(text: str) -> tuple[str, float]:
 )
 @click.option("--values", is_flag=True, help="The columns hold values, not errors: find their limits.")
 @click.option("--x", metavar="COLUMN", help="The column of step sizes or counts: a name, or a number from 1.")
-@click.option("--error", "columns", metavar="COLUMN", multiple=True, help="A column to judge. [default: all]")
+@click.option("--error", "columns", metavar="COLUMN", multiple=True, help="Judge only this column. [default: all]")
 @click.option(
-    "--variable", type=click.Choice(["h", "n"], case_sensitive=False), help="Errors fall as x falls (h) or grows (n)."
+    "--variable",
+    type=click.Choice(["h", "n"], case_sensitive=False),
+    help="Whether the errors should fall as x falls (h) or as x grows (n).",
 )
 @click.option("--dim", metavar="D", type=float, help="x counts cells or unknowns in D dimensions.")
 @click.option("--ratio", metavar="R", type=number, help="There is no x column: each row divides h by R.")
-@click.option("--transpose", is_flag=True, help="The levels run along the rows.")
-@click.option("--sharp", is_flag=True, help="A higher order fails too.")
-@click.option("--margin", metavar="M", type=number, help="The smallest departure that must never pass.")
-@click.option("--floor", metavar="E", type=float, help="A known floor of the error; 0 allows none.")
-@click.option("--random", is_flag=True, help="Each error is a single random draw.")
+@click.option("--transpose", is_flag=True, help="Each row is a series, and each column a refinement.")
+@click.option("--sharp", is_flag=True, help="Fail an order that is higher than claimed, too.")
+@click.option(
+    "--margin",
+    metavar="M",
+    type=number,
+    help="An order that misses the claim by M never passes. [default: P/4, at most 1/2]",
+)
+@click.option(
+    "--floor",
+    metavar="E",
+    type=float,
+    help="The error cannot fall below E, as with a solver's tolerance; 0 allows no floor.",
+)
+@click.option("--random", is_flag=True, help="Each error is a single random draw, so expect scatter.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Save a plot: .png, .svg or .pdf.")
+@click.option(
+    "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Save a plot to this .png, .svg or .pdf file."
+)
 def fit(
     file: BinaryIO, orders: tuple[tuple[str, float], ...], as_json: bool, plot: Path | None, **options: Any
 ) -> None:
-    """Find or judge the orders in a table of errors or values, from FILE or from standard input."""
+    """Find or judge the orders in a table of errors or values.
+
+    FILE is a table or a solver's log, and by default standard input. x is its column of step sizes or counts, and each
+    other column is a series of errors.
+    """
     from ratecheck.rates.outcomes import claimed_orders, judge_errors, judge_values
     from ratecheck.rates.reading.roles import Choices
     from ratecheck.rates.reading.series import read_series

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from ratecheck.running.tasks import ReferenceWork
 
 MOST_SCALE = 16
-jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes. [default: one per core]")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), help="Use this many processes. [default: one per core]"
+)
 
 
 @click.command()
@@ -28,7 +30,11 @@ jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes
 @shared.seed_option
 @jobs_option
 @click.option(
-    "--scale", type=click.IntRange(1, MOST_SCALE), default=1, metavar="N", help="N-1 finer levels, N times the draws."
+    "--scale",
+    type=click.IntRange(1, MOST_SCALE),
+    default=1,
+    metavar="N",
+    help="Add N-1 finer levels, and take N times as many random draws.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 @shared.out_option
@@ -45,7 +51,10 @@ def run(
     files: tuple[Path, ...],
     baseline: Path | None,
 ) -> None:
-    """Check the claims on the reference, and write the reports."""
+    """Check the claims on the references, and write reports.
+
+    A PATTERN chooses claims as in `ratecheck list`. Without one, all claims are checked.
+    """
     from ratecheck.catalogue import load_claims
     from ratecheck.commands.publishing import prepare_out, publish
     from ratecheck.running.baseline import load_baseline, without_drift
@@ -67,10 +76,13 @@ def run(
 
 @click.command()
 @jobs_option
-@click.option("--out", type=shared.FOLDER, default="reports", help="The baseline's folder.")
+@click.option("--out", type=shared.FOLDER, default="reports", help="Store the baseline in this folder.")
 @shared.claims_option
 def update_baseline(jobs: int | None, out: Path, files: tuple[Path, ...]) -> None:
-    """Run every claim and mutant and, only if all is well, store the results as the baseline."""
+    """Store the reference's results as the baseline.
+
+    Nothing is stored unless every claim passes and rejects all its seeded faults.
+    """
     from ratecheck.catalogue import load_claims
     from ratecheck.commands.publishing import prepare_out, publish
     from ratecheck.environment import shipped_baseline

@@ -38,7 +38,7 @@ def solve(name: str, problem_file: Path, solution_file: Path, files: tuple[Path,
     except NotConvergedError as cause:
         raise click.ClickException(f"{cause}. Nothing was written.") from None
     except (ClaimEndedError, MemoryError) as cause:
-        raise click.ClickException(f"{str(cause) or 'Out of memory.'} Nothing was written.") from None
+        raise click.ClickException(f"{str(cause) or 'There is not enough memory.'} Nothing was written.") from None
     write_solution(solution_file, solution, **echo)
 
 
@@ -46,7 +46,11 @@ def solve(name: str, problem_file: Path, solution_file: Path, files: tuple[Path,
 @shared.scheme_argument
 @shared.claims_option
 def describe(name: str, files: tuple[Path, ...]) -> None:
-    """Print the job of SCHEME, and the fields of its problem and solution."""
+    """Print what an implementation of SCHEME must compute.
+
+    Two tables list the arrays that go in and come out. In a shape such as N x d, a letter stands for the same length
+    in every field. Numbers in brackets, such as (3.16), are those of the equations in the survey arXiv 2508.15381.
+    """
     from ratecheck.describe import render
 
     click.echo(render(shared.scheme_named(name, files), "markdown"), nl=False)
@@ -58,11 +62,14 @@ def describe(name: str, files: tuple[Path, ...]) -> None:
 @click.option(
     "--language",
     type=click.Choice(["python", "octave", "matlab"], case_sensitive=False),
-    help="[default: octave for a FILE ending in .m, else python]",
+    help="The language of the file. [default: octave for a FILE ending in .m, else python]",
 )
 @shared.claims_option
 def template(name: str, file: Path | None, language: str | None, files: tuple[Path, ...]) -> None:
-    """Write a starting file for your implementation of SCHEME, to FILE or to standard output."""
+    """Write a starting file for your implementation.
+
+    It lists the fields of SCHEME. Without FILE, it goes to standard output.
+    """
     from ratecheck.describe import render
 
     scheme = shared.scheme_named(name, files)
@@ -74,7 +81,7 @@ def template(name: str, file: Path | None, language: str | None, files: tuple[Pa
     if file is None:
         click.echo(text, nl=False)
     elif file.exists():
-        raise InputError(f"{file} exists, and is left as it is.")
+        raise InputError(f"{file} already exists, and is left as it is. Choose another name.")
     else:
         file.write_text(text, encoding="utf-8")
         click.echo(f"Wrote {file}. Its first lines give the command that checks it.")
@@ -85,7 +92,10 @@ def template(name: str, file: Path | None, language: str | None, files: tuple[Pa
 @click.argument("name", metavar="[SCHEME]", required=False)
 @shared.claims_option
 def schema(kind: str, name: str | None, files: tuple[Path, ...]) -> None:
-    """Print the JSON Schema of results.json, or of a problem or solution of SCHEME."""
+    """Print the JSON Schema of results, problems or solutions.
+
+    A problem or a solution needs the name of its SCHEME.
+    """
     from ratecheck import json_schema
 
     if kind == "results":

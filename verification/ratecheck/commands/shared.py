@@ -18,13 +18,18 @@ EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 patterns_argument = click.argument("patterns", metavar="[PATTERN]...", nargs=-1)
 scheme_argument = click.argument("name", metavar="SCHEME")
 claims_option = click.option(
-    "--claims", "files", type=EXISTING_FILE, multiple=True, help="Take the CLAIMS and SCHEMES of your Python file."
+    "--claims", "files", type=EXISTING_FILE, multiple=True, help="Use the CLAIMS and SCHEMES of this Python file."
 )
-seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, help="Seeds all random numbers.")
-out_option = click.option("--out", type=FOLDER, default="reports/latest", help="For results.json and the reports.")
-baseline_option = click.option("--baseline", type=EXISTING, help="Results to use instead of the shipped baseline.")
+seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, help="The seed of all random numbers.")
+out_option = click.option("--out", type=FOLDER, default="reports/latest", help="Write the results and reports here.")
+baseline_option = click.option(
+    "--baseline", type=EXISTING, help="Compare with these results, not with the stored reference's."
+)
 levels_option = click.option(
-    "--levels", type=click.IntRange(min=1), help="Use the first N levels of each ladder. [default: a short ladder]"
+    "--levels",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Use the N coarsest levels of each experiment. [default: as many as a quick check needs]",
 )
 
 

@@ -22,7 +22,7 @@ from ratecheck.own_instance.survey import survey
 from ratecheck.results import ID, Comparison
 from ratecheck.schemes import Implementation
 
-ERROR, SHARE = "coefficient error", "error over that of the best constant"
+ERROR, SHARE = "coefficient error", "ratio of the error to that of the best constant"
 BOX_FACTOR = 4  # by which the default box exceeds the coefficient's range
 LEAST_SPREAD = 0.05  # of the coefficient's norm, so that a constant one has a yardstick too
 

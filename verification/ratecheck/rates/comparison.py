@@ -34,11 +34,11 @@ class ClaimedOrder:
         if not within_reach and (low + high) / 2 + estimate.headroom < -margin / 2:
             return "fail", f"falls short of {claim}" + (": the errors grow" if estimate.high < 0 else "")
         if self.sharp and low > 0 and low + high > margin:
-            return "fail", f"is faster than claimed, and the claim of {self.order:.3g} is sharp"
+            return "fail", f"is faster than claimed, and the sharp claim asks for exactly {self.order:.3g}"
         if low > -margin and not within_reach:
             return "inconclusive", f"stays a little below {claim}, and is not rising towards it; add finer levels"
         rival = self.order + margin if not_slower else self.order - margin
-        return "inconclusive", f"cannot tell {claim} from {rival:.3g}; add finer levels or replicates"
+        return "inconclusive", f"is too uncertain to tell {claim} from {rival:.3g}; add finer levels or replicates"
 
 
 def claimed_order(order: float, margin: float | None = None, sharp: bool = False) -> ClaimedOrder:

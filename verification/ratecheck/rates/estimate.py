@@ -58,7 +58,7 @@ def _from_replicates(levels: Levels) -> Estimate:
     run = straight_run_of_replicates(levels)
     if run is None:
         return _from_single_errors(levels)
-    estimate = _from_line(*run, "regression on replicates")
+    estimate = _from_line(*run, "a regression on replicates")
     hidden_rise = NOTICEABLE * abs(estimate.order)  # a line averages over a pre-asymptotic start that scatter hides
     return replace(estimate, headroom=estimate.headroom + hidden_rise)
 
@@ -71,7 +71,7 @@ def _from_single_errors(levels: Levels) -> Estimate:
     estimate = _from_a_slower_term(levels, line.slope)
     if estimate:
         return estimate
-    estimate = _stretch(_from_line(first, line, "regression"), _ways_off_the_line(slopes))
+    estimate = _stretch(_from_line(first, line, "a regression"), _ways_off_the_line(slopes))
     if slopes[-1] == slopes.max():  # it may be the true one, and three slopes cannot show that the rise is scatter
         reach = slopes[-1] + (slopes[-1] - slopes[-2] if len(slopes) == 3 else 0)
         return replace(estimate, headroom=max(estimate.headroom, reach - estimate.high))
@@ -87,14 +87,14 @@ def _from_a_slower_term(levels: Levels, overall_slope: float) -> Estimate | None
     if not (term and (term.convincing or collapsed) and term.order < overall_slope):
         return None
     doubt = abs(slopes[term.first] - term.order) / 4
-    return Estimate(term.order, term.order - doubt, term.order + doubt, term.first, "a slower term taking over")
+    return Estimate(term.order, term.order - doubt, term.order + doubt, term.first, "a slower term that takes over")
 
 
 def _from_single_draws(levels: Levels) -> Estimate:
     line = fit_line(levels)
     line = replace(line, deviation=max(line.deviation, LEAST_SCATTER_OF_SINGLE_DRAWS))
     half = line.half_width(CONFIDENCE_OF_SINGLE_DRAWS)
-    return Estimate(line.slope, line.slope - half, line.slope + half, 0, "regression")
+    return Estimate(line.slope, line.slope - half, line.slope + half, 0, "a regression")
 
 
 def _from_line(first: int, line: Line, method: str) -> Estimate:
@@ -155,8 +155,8 @@ def _from_drift(levels: Levels) -> Estimate:
         headroom = (high - last) / 2
     elif is_long and not growing:  # a long descent that has died out may have overshot a little
         headroom = (levels.slopes.max() - last) / 10
-    trend = "drifting ever faster" if growing and doubt > NOTICEABLE * abs(last) else "settling"
-    return Estimate(last, low, high, len(levels) - len(tail), f"local slopes {trend}", headroom)
+    trend = "drift ever faster" if growing and doubt > NOTICEABLE * abs(last) else "settle"
+    return Estimate(last, low, high, len(levels) - len(tail), f"local slopes that {trend}", headroom)
 
 
 def _rises_ever_faster(slopes: Array) -> bool:

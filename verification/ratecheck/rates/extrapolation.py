@@ -206,8 +206,8 @@ def _from_one_triple(levels: Levels, order: float, claim: ClaimedOrder | None) -
     """One observed order has no drift to show its accuracy, so it is given that of a typical coarse ladder."""
     doubt = min(abs(order) / 10, 1 / 4)
     estimate = Estimate(order, order - doubt, order + doubt, 0, "three levels", headroom=doubt)
-    verdict, finding = claim.compare(estimate) if claim else (None, "is observed")
-    reason = f"Order {order:.3g} (from three levels) {finding}."
+    verdict, finding = claim.compare(estimate) if claim else (None, "")
+    reason = f"The three levels show order {order:.3g}" + (f", which {finding}." if claim else ".")
     used = tuple(levels.x.tolist())
     return Fit(verdict, order, (estimate.low, estimate.high), reason, used, claim.margin if claim else None)
 

@@ -50,7 +50,7 @@ def columns(x: ArrayLike, values: ArrayLike, name: str) -> tuple[Array, Array]:
     xs, ys = _column("x", x), _column(name, values)
     if len(xs) != len(ys):
         raise ValueError(
-            f"lengths differ: x has {len(xs)} rows and {name} has {len(ys)}, "
+            f"the lengths differ: x has {len(xs)} rows and {name} has {len(ys)}, "
             f"so row {min(len(xs), len(ys)) + 1} is incomplete"
         )
     for row in np.flatnonzero(~(np.isfinite(xs) & (xs > 0)))[:1]:

@@ -36,7 +36,8 @@ def claimed_orders(found: Sequence[Series], orders: Mapping[str, float]) -> list
         ranks = [_rank(name, series) for series in found]
         if name != EVERY_SERIES and not any(ranks):
             names = [series.name for series in found]
-            raise InputError(f"--order: no series {name!r}.{suggestion(name, names)} The series: {', '.join(names)}.")
+            listing = f"The series are {', '.join(names)}."
+            raise InputError(f"The table has no series {name!r} for --order.{suggestion(name, names)} {listing}")
         for matches, rank in zip(ranked, ranks, strict=True):
             if name == EVERY_SERIES or rank > (max(ranks) > 1):  # a word counts only if nothing has that very name
                 matches[name] = rank

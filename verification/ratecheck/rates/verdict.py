@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from numpy.typing import ArrayLike
 
+from ratecheck.errors import counted
 from ratecheck.rates.comparison import ClaimedOrder, RateVerdict, claimed_order
 from ratecheck.rates.estimate import EXPONENTIAL, estimate_order
 from ratecheck.rates.floor import ROUND_OFF, Floor, find_floor, stated_floor
@@ -69,7 +70,7 @@ def fit_rate(
         cut = stated_floor(levels, floor)
         fit = judge.above(levels, cut) if cut else judge.whole(levels)
     if len(levels) < len(table):
-        fit = _adding(fit, f"Left out {len(table) - len(levels)} level(s) of zero error.")
+        fit = _adding(fit, f"The fit leaves out {counted(len(table) - len(levels), 'level')} of zero error.")
     return fit
 
 
@@ -102,11 +103,11 @@ class _Judge:
         if exponential:
             reason = f"The decay is exponential rather than algebraic: the local order has grown to {found.high:.3g}"
         else:
-            reason = f"Order {found.order:.3g} ({span}, {found.method})"
+            reason = f"The table shows order {found.order:.3g} (interval {span}, from {found.method})"
         verdict = None
         if self.claim:
             verdict, finding = self.claim.compare(found)
-            reason += f", which {finding}" if exponential else f" {finding}"
+            reason += f", which {finding}"
         return Fit(
             verdict,
             float(found.order),
@@ -119,7 +120,8 @@ class _Judge:
 
     def above(self, levels: Levels, cut: Floor) -> Fit:
         fit = replace(self.whole(levels[: cut.levels_above]), floor=cut.height)
-        return _adding(fit, f"Cut {len(levels) - cut.levels_above} level(s) at a floor near {cut.height:.1e}.")
+        on_the_floor = counted(len(levels) - cut.levels_above, "level")
+        return _adding(fit, f"The fit leaves out {on_the_floor} at a floor near {cut.height:.1e}.")
 
     def with_any_floor(self, levels: Levels) -> Fit:
         whole, cut = self.whole(levels), find_floor(levels)
@@ -138,7 +140,7 @@ class _Judge:
             return _adding(whole, f"The errors leave their line near {cut.height:.1e}, too early for round-off. "
                            f"If that is a known floor, such as a solver's tolerance, {STATE_THE_FLOOR}.")  # fmt: skip
         if cut.kind == "doubtful" and above.verdict != "fail":
-            doubt = f"The table cannot tell it from a stall or a slower term; if it is a floor, {STATE_THE_FLOOR}."
+            doubt = f"That could also be a stall or a slower term; if it is a floor, {STATE_THE_FLOOR}."
             return _adding(replace(above, verdict=above.verdict and "inconclusive"), doubt)
         return above
 

@@ -51,7 +51,7 @@ class Checker:
 
     def _solve_until_hopeless(self, problem: Any, problem_id: str) -> Any:
         if self.time_outs >= PATIENCE:
-            raise ImplementationError(f"Not run, because the last {PATIENCE} solves timed out.")
+            raise ImplementationError(f"This was not run, because the last {PATIENCE} solves timed out.")
         earlier, self.time_outs = self.time_outs, 0
         try:
             return self.solver(problem, problem_id)

@@ -26,7 +26,7 @@ SERVER = "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; from {} impo
 
 class TimedOutError(ImplementationError):
     def __init__(self, timeout: float | None, output: str = "") -> None:
-        super().__init__(f"Timed out after {timeout:g} s; --timeout sets the limit.{output}")
+        super().__init__(f"The solve timed out after {timeout:g} s; --timeout sets the limit.{output}")
 
 
 class DiedError(ImplementationError):

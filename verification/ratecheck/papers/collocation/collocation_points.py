@@ -80,7 +80,7 @@ def size_over_bound(trial: Trial, count: int) -> dict[str, float]:
     terms = np.array([definition.weight(rho, k, ETA) + 0 * rho for k in degrees]) ** (-SLOW.q / 2)  # type: ignore[arg-type]
     triples = np.prod(2 * np.array(indices) + 1, axis=1).sum()
     ratio = max(count / terms.sum(axis=0).prod(), triples / ((2 * degrees + 1) @ terms).prod())
-    return {"size over its bound": ratio / xi, "size over xi^(1/2)": ratio / xi**0.5}
+    return {"ratio of the size to its bound": ratio / xi, "size over xi^(1/2)": ratio / xi**0.5}
 
 
 def equispaced(level: int, end: float) -> Array:
@@ -117,7 +117,7 @@ CLAIMS = [
         statement="The set is downward closed, and no index outside it has a smaller sigma than one inside.",
         covers=INDEX_SETS,
         scheme="collocation_points",
-        quantity="largest sigma inside over the least outside",
+        quantity="ratio of the largest sigma in the set to the least outside it",
         measure=index_defect,
         limit=1 + 1e-9,
         examples=LARGER,
@@ -128,7 +128,7 @@ CLAIMS = [
         statement="The set is one of least sigma also where rho is not sorted, or is below 1.",
         covers=INDEX_SETS,
         scheme="collocation_points",
-        quantity="largest sigma inside over the least outside",
+        quantity="ratio of the largest sigma in the set to the least outside it",
         measure=index_defect_in_any_order,
         limit=1 + 1e-9,
         examples=[{"dimension": 5, "count": 30, "eta": 3}, {"dimension": 12, "count": 40, "eta": 16}],
@@ -141,7 +141,7 @@ CLAIMS = [
         covers=INDEX_SETS,
         role="reconstructed",
         study=SIZES,
-        quantity="size over its bound",
+        quantity="ratio of the size to its bound",
         limit=1,
         mutants=[restated("size O(xi^(1/2))", quantity="size over xi^(1/2)")],
     ),

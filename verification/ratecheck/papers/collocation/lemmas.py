@@ -9,7 +9,12 @@ Measured = dict[str, float]
 
 
 def quantity_of(aspect: str) -> str:
-    return {"values": "relative error", "zeros": "value where it must be 0"}.get(aspect, f"{aspect} over its bound")
+    named = {
+        "values": "relative error",
+        "zeros": "largest output where it must be 0",
+        "accuracy": "ratio of the error to the tolerance",
+    }
+    return named.get(aspect, f"ratio of the {aspect} to its bound")
 
 
 def lemma(name: str, measure: Callable[..., Measured], aspect: str, limit: float, **fields: Any) -> PropertyClaim:

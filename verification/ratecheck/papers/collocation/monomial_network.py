@@ -35,7 +35,7 @@ def support(network: Any, outputs: Array, moved: Indices) -> dict[str, float]:
     uses = reads(network)
     return {
         OUTSIDE: np.abs(outputs * uses[moved]).max(),
-        "variables of an output over log2 of 2 count": uses.sum(axis=0).max() / np.log2(2 * network.count),
+        "ratio of an output's variables to log2(2 count)": uses.sum(axis=0).max() / np.log2(2 * network.count),
     }
 
 
@@ -56,7 +56,7 @@ CLAIMS = [
         role="observed",
         covers=PROPERTIES,
         study=MONOMIAL,
-        error="outputs over n",
+        error="ratio of the outputs to n",
         order=1 / 8,
         mutants=[restated("delta = 1/2", order=1 / 2)],
     ),
@@ -65,7 +65,7 @@ CLAIMS = [
         statement="The half-width T of the supports is O(n^(1 - delta)) for delta = 1/4.",
         covers=PROPERTIES,
         study=MONOMIAL,
-        error="half-width over n",
+        error="ratio of the half-width to n",
         order=1 / 4,
         mutants=[restated("a fixed cube", order=1)],
     ),
@@ -73,7 +73,7 @@ CLAIMS = [
         id=f"{MONOMIAL.name}.few_variables",
         statement="An output reads at most 1 + log2(count) variables, which is O(n^delta) for every delta.",
         study=MONOMIAL,
-        quantity="variables of an output over log2 of 2 count",
+        quantity="ratio of an output's variables to log2(2 count)",
         limit=1,
         mutants=[SHARED_INSTEAD],
     ),

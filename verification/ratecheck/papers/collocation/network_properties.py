@@ -31,7 +31,7 @@ from refschemes.collocation.collocation_network import LARGEST_SIZE
 from refschemes.fields import Array, Indices, Record
 
 PROPERTIES, ERROR = ["collocation/(i)-(iv)"], ["collocation/(1.6)"]
-RATIO = "network's error over the polynomial's"
+RATIO = "ratio of the network's error to the polynomial's"
 CLOSE_UP_TO = 512_000  # the size; beyond it, the errors of the many products add up to more than 1%
 OUTSIDE = "largest value outside the cube"
 OVER_BUDGET = altered_problem("a quarter over the size", lambda problem: {"size": int(1.25 * problem.size)})
@@ -61,9 +61,11 @@ class NetworkKind:
 def build(trial: Trial, problem: Any, field: Field) -> Any:
     network = trial.solve(problem)
     if network.points.shape != tuple(network.widths[[-1, 0]]) or network.widths[0] > field.dimension:
-        raise RefutedError("`points` must have one row per output and one column per input, at most one per rho.")
+        raise RefutedError(
+            "`points` needs a row per output and a column per input, and no more columns than `rho` has."
+        )
     if not 1 <= network.count <= len(network.points):
-        raise RefutedError(f"`count` is {network.count}, for {len(network.points)} points.")
+        raise RefutedError(f"`count` is {network.count}, but must be from 1 to the {len(network.points)} points.")
     return network
 
 
@@ -82,10 +84,10 @@ def measure(trial: Trial, n: int, kind: NetworkKind, field: Field) -> dict[str, 
         "m": len(network.points),
         # The polynomial's exact error is a control variate: only the ratio to it is sampled.
         "error": ratios[1] * free_end.exact_error(grid.indices, polynomial.coefficients),
-        "size over n": size(network) / n,
-        "depth over n": depth(network) / n,
-        "outputs over n": len(network.points) / n,
-        "half-width over n": network.half_width / n,
+        "ratio of the size to n": size(network) / n,
+        "ratio of the depth to n": depth(network) / n,
+        "ratio of the outputs to n": len(network.points) / n,
+        "ratio of the half-width to n": network.half_width / n,
     }
 
 
@@ -147,7 +149,7 @@ def claims_for(
         id=f"{study.name}.size",
         statement="The size is at most n.",
         study=study,
-        quantity="size over n",
+        quantity="ratio of the size to n",
         limit=1,
         mutants=[OVER_BUDGET],
     )
@@ -157,7 +159,7 @@ def claims_for(
         role="observed",
         covers=PROPERTIES,
         study=study,
-        error="depth over n",
+        error="ratio of the depth to n",
         order=3 / 4,
         mutants=[restated("bounded depth", order=1, margin=0.1)],
     )

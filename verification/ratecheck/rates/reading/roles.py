@@ -154,7 +154,9 @@ def _any_of(table: Table, candidates: list[int]) -> int:
 
 def _variable(name: str, kind: str, choices: Choices) -> str:
     if kind == "count" and not choices.dim:
-        raise InputError(f"{name!r} counts cells or unknowns: give the dimension with --dim (1 for the order in it).")
+        raise InputError(
+            f"{name!r} counts cells or unknowns: give the dimension with --dim (1 gives the order in the count)."
+        )
     if kind == "h" and choices.dim and not choices.variable:
         raise InputError(f"--dim is for a column of counts, but {name!r} is a step size.")
     if chosen := choices.variable or ("n" if choices.dim else VARIABLE_OF_KIND.get(kind)):
@@ -199,9 +201,9 @@ def _find(table: Table, name: str, flag: str) -> int:
             return found[0]
     if name.isdecimal() and 1 <= int(name) <= len(labels):
         return int(name) - 1
-    raise UnclearError(f"{flag}: no column {name!r}.{suggestion(name, labels)} {_listing(table)}")
+    raise UnclearError(f"The table has no column {name!r} for {flag}.{suggestion(name, labels)} {_listing(table)}")
 
 
 def _listing(table: Table) -> str:
     columns = (f"{column + 1} {table.label(column)!r}" for column in range(len(table.names)))
-    return f"The columns: {', '.join(columns)}."
+    return f"The columns are {', '.join(columns)}."

@@ -75,7 +75,9 @@ def _tables(lines: list[Line], choices: Choices) -> list[tuple[Table, Roles]]:
     """The tables that hold a study. Others, such as timings, may be passed over, but none that names an error."""
     tables = [read_sideways(lines)] if choices.transpose else _grids_or_labelled_lines(lines)
     if not tables:
-        raise InputError("Found no table: no rows of numbers, and no lines such as 'h = 0.1, error = 0.02'.")
+        raise InputError(
+            "The file holds no table: it has no rows of numbers, and no lines such as 'h = 0.1, error = 0.02'."
+        )
     if not choices.x and any(names_x(table.names) for table in tables):
         tables = [table for table in tables if names_x(table.names) or _names_an_error(table)]
     longest = max(tables, key=lambda table: len(table.rows))

@@ -30,7 +30,7 @@ def read_sideways(lines: list[Line]) -> Table:
         names.append(name or _lone_name(before))
         columns[line.number] = cells
     if not columns:
-        raise InputError("Found no table: no line holds two numbers.")
+        raise InputError("The file holds no table: no line holds two numbers.")
     first = min(columns)
     for number, cells in columns.items():
         if len(cells) != len(columns[first]):

@@ -45,7 +45,7 @@ def measure(
         "state error": space.norm(space.error(exact.u, found.u)),
         # A gradient below the truth's is bounded whatever its trend, so it counts as the truth's.
         "scaled gradient": objective.gamma**0.5 * max(space.seminorm(found.a), space.seminorm(interpolant.a)),
-        "objective over the interpolant's": found.value / interpolant.value,
+        "ratio of the objective to the interpolated truth's": found.value / interpolant.value,
         **positivity_constants(exact, points, distance),
         **compare_with_minimiser(trial, objective, found.a),
     }
@@ -110,7 +110,7 @@ def lemma_claims(study: Study) -> list[Claim]:
             covers=["survey/Lemma 3.2"],
             role="as_printed",
             study=study,
-            quantity="objective over the interpolant's",
+            quantity="ratio of the objective to the interpolated truth's",
             limit=1,
             mutants=[bugs.LINEAR_GAMMA, bugs.EUCLIDEAN_MISFIT, bugs.EARLY_STOP],
         ),

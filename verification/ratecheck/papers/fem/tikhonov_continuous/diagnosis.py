@@ -43,7 +43,7 @@ def diagnose_ladder(trials: list[Trial], limit: Limit, offset: Array, uncertaint
     if finest.notes.causes:
         return
     if answer(finest).std() < FLAT * limit.values.std():
-        finest.diagnose("It converges to another limit, all but a constant: the penalty has far too much weight.")
+        finest.diagnose("It converges to another limit, which is nearly constant: the penalty has far too much weight.")
         finest.remark("A sum over cells that leaves out their volume has that effect.")
         return
     size = float(np.linalg.norm(offset))
