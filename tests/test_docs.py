@@ -72,10 +72,23 @@ def test_fields_are_documented_from_their_declarations(scheme):
     assert any(render(scheme, "markdown") in page.read_text() for page in PAGES)
 
 
+@pytest.mark.parametrize("name", SCHEMES)
+def test_each_scheme_opens_with_its_equation_and_its_code(name):
+    opening = rf"\n## {name}\n\n\$\$[^$]+\$\$\n\nThe code is in \[{name}\.py\]\(\S+/{name}\.py\)"
+    assert any(re.search(opening, page.read_text()) for page in PAGES)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_tutorial_works_as_written(tmp_path):
