@@ -18,6 +18,7 @@ from refschemes.neural.pinn_diffusion import loss as pinn_loss
 from refschemes.neural.prony import prony
 from refschemes.solvers.elements.vertex_rule import vertex_rule
 from refschemes.solvers.networks import Loss, Square, Workbench, cut_off, descent, stall, train
+from refschemes.solvers.networks.jacobian import Recording
 from refschemes.solvers.networks.linearisation import Linearisation
 from support.exact_problems import EXACT, WITH_A_START, Case
 
@@ -50,7 +51,8 @@ def test_derivatives_up_to_order_three(d):
         torch.testing.assert_close(part, expected, rtol=1e-10, atol=1e-12)
 
 
-def test_jacobian_of_pointwise_residuals():
+@pytest.mark.parametrize("share", [1, 0.5])
+def test_jacobian_of_pointwise_residuals(share):
     bench = Workbench(0, [4, 3])
     points = bench.rng.random((7, 2))
     a, u = bench.network(points, like=1, depth=1), bench.network(points, like=[[1, 10]])
@@ -60,13 +62,15 @@ def test_jacobian_of_pointwise_residuals():
     def terms():
         yield Square(x[:, 0], cut_off(a(x, 1), 0, 1).gradient * u(x, 2).laplacian)
         yield Square(2, u(rim).value[:, 0] * u(2 * rim).value[:, 1], a(x).value * c(x[:, :0]).value.prod(dim=1))
+        yield Square(1, u.jet(x, (0, 0, 1))[0, 0, 1], u.jet(x, (1, 1, 1))[1, 1, 1] * a.jet(x, (0, 1))[0, 1][:, None])
 
     loss = Loss(terms, [a, u, c], factors=[1, 3, 0.5])
-    theta, J = loss.theta, Linearisation(loss)
+    moving = bench.tensor(bench.rng.random(len(loss.theta))) < share
+    theta, J = loss.theta, Linearisation(Recording(loss), moving)
     dense = torch.stack([J.times(unit) for unit in torch.eye(len(theta), dtype=torch.float64)], dim=1)
     expected = torch.autograd.functional.jacobian(lambda theta: loss.move_to(theta) or loss.residuals(), theta)
-    torch.testing.assert_close(dense, expected, rtol=1e-10, atol=1e-12)
-    torch.testing.assert_close(J.gram, expected.T @ expected, rtol=1e-10, atol=1e-11)
+    torch.testing.assert_close(dense, expected * moving, rtol=1e-10, atol=1e-12)
+    torch.testing.assert_close(J.gram, expected[:, moving].T @ expected[:, moving], rtol=1e-10, atol=1e-11)
 
 
 def test_the_page_of_pinn_diffusion_is_complete():
@@ -118,7 +122,9 @@ def test_a_large_network_trains_by_moving_some_parameters_at_a_time():
     loss = Loss(lambda: [Square(1, network(x).value - torch.sin(3 * x.prod(dim=1)))], [network])
     start = loss.theta
     descent.descend(loss, steps=1)
-    assert (int((loss.theta != start).sum()), len(start)) == (520, 1051)
+    moved = loss.theta != start
+    assert (int(moved.sum()), len(start)) == (220, 1051)
+    assert moved[-31:].all()  # the last layer
     assert descent.descend(loss, 1e-7).losses[-1] <= 1e-7
 
 

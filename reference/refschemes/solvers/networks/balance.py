@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from refschemes.fields import Array
-from refschemes.solvers.networks.jacobian import rows_by_piece
+from refschemes.solvers.networks.jacobian import Derivative, Recording
 from refschemes.solvers.networks.loss import Loss, Penalty
 
 EVEN_GAP, WIDEST_GAP = 2.0, 1e6
@@ -22,17 +22,19 @@ class Balance:
     """How strongly each piece responds to the parameters, where they are now."""
 
     def __init__(self, loss: Loss) -> None:
-        pieces = rows_by_piece(loss)
+        recording = Recording(loss)
+        pieces = recording.pieces
+        derivatives = [Derivative(piece, recording) for piece in pieces]
         self.loss = loss
-        self.touched = [{loss.networks[k] for k in rows} for _, rows in pieces]
-        is_penalty = np.array([isinstance(piece.term, Penalty) for piece, _ in pieces])
+        self.touched = [{loss.networks[k] for k in each.networks} for each in derivatives]
+        is_penalty = np.array([isinstance(piece.term, Penalty) for piece in pieces])
         self.responses = np.array(
-            [sum(float(layer.norm()) ** 2 for layers in rows.values() for layer in layers) for _, rows in pieces]
+            [sum(float(each.in_network(k).norm()) ** 2 for k in each.networks) for each in derivatives]
         )
         self.units = np.ones(len(pieces))
         if loss.separable:  # then each output's own unit may serve as its weight
             size = loss.networks[0].size
-            self.units = np.array([float(size.max() / size[piece.component]) for piece, _ in pieces])
+            self.units = np.array([float(size.max() / size[piece.component]) for piece in pieces])
         self.responses *= self.units**2
         # Penalties may be smaller still, on purpose. They keep their ratio to this piece.
         self.weakest = float(self.responses[~is_penalty & (self.responses > 0)].min(initial=self.responses.max()))

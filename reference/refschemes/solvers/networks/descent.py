@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from refschemes.solvers.networks import backend as torch
 from refschemes.solvers.networks.backend import Tensor
+from refschemes.solvers.networks.jacobian import Recording
 from refschemes.solvers.networks.linearisation import Linearisation
 from refschemes.solvers.networks.loss import Loss
 
@@ -13,7 +15,8 @@ MOST_STEPS = 1000
 PROBE = 0.1  # the fraction of a step over which the residuals' curvature is measured
 MOST_ACCELERATION = 1.5  # relative to the velocity
 PATIENCE, LEAST_GAIN = 10, 0.02  # a loss that gains less than this fraction in so many steps has settled
-FIRST_MOVING, MORE_MOVING = 500, 20  # parameters
+SMALL = 500  # up to so many parameters, every step moves them all
+FIRST_MOVING, MORE_MOVING = 200, 20  # parameters, where there are more
 
 
 @dataclass(frozen=True)
@@ -43,29 +46,31 @@ class Damping:
 
 def descend(loss: Loss, target: float = 0, steps: float = math.inf, settle: bool = True) -> Descent:
     """Until the loss reaches the target, no step lowers it or, with `settle`, it has settled."""
-    theta, r, damping = loss.theta, loss.residuals(), Damping()
+    theta, damping = loss.theta, Damping()
+    here = Recording(loss)
     # A parameter that starts large may move in proportion. If this followed theta, steps could grow between points.
     metric = 1 / (1 + theta**2)
-    losses = [float(r @ r)]
+    losses = [here.value]
     while losses[-1] > target and not (settle and settled(losses)):
         if len(losses) > min(steps, MOST_STEPS):
             return Descent(losses, ran_out=True)
-        if (r := lowered(loss, r, damping, metric, moving(theta, len(losses)))) is None:
+        if (lower := lowered(loss, here, damping, metric, moving(loss, len(losses)))) is None:
             break
-        losses.append(float(r @ r))
+        here = lower
+        losses.append(here.value)
     return Descent(losses, ran_out=False)
 
 
-def lowered(loss: Loss, r: Tensor, damping: Damping, metric: Tensor, mask: Tensor) -> Tensor | None:
-    """Takes a step that lowers the loss, and returns the new residuals; or stays, and returns None."""
-    theta, J = loss.theta, Linearisation(loss, mask)
+def lowered(loss: Loss, here: Recording, damping: Damping, metric: Tensor, mask: Tensor) -> Recording | None:
+    """Takes a step that lowers the loss, and returns the loss there; or stays, and returns None."""
+    theta, J = loss.theta, Linearisation(here, mask)
     damping.before_step(J.scale)
     while damping.value < Damping.MOST * J.scale:
-        step = geodesic_step(loss, theta, r, J, damping.value * metric)
+        step = geodesic_step(loss, theta, here.residuals, J, damping.value * metric)
         if step is not None:
             loss.move_to(theta + step)
-            trial = loss.residuals()
-            if trial @ trial < r @ r:
+            trial = Recording(loss)
+            if trial.value < here.value:
                 return trial
         damping.after_refusal()
     loss.move_to(theta)
@@ -83,11 +88,17 @@ def geodesic_step(loss: Loss, theta: Tensor, r: Tensor, J: Linearisation, dampin
     return velocity + acceleration / 2 if acceleration.norm() <= MOST_ACCELERATION * velocity.norm() else None
 
 
-def moving(theta: Tensor, step: int) -> Tensor:
-    """Large networks are redundant, so their early steps move only a random subset of the parameters."""
-    count = FIRST_MOVING + MORE_MOVING * step
-    rank = np.random.default_rng(step).permutation(len(theta)) if count < len(theta) else np.zeros(len(theta))
-    return theta.new_tensor(rank) < count
+def moving(loss: Loss, step: int) -> Tensor:
+    """Large networks are redundant, so their early steps move only a random subset of the parameters.
+
+    Each layer gets about as many of them, so the small first and last layers soon move whole.
+    """
+    theta, count = loss.theta, FIRST_MOVING + MORE_MOVING * step
+    if len(theta) <= max(count, SMALL):
+        return torch.ones_like(theta, dtype=torch.bool)
+    sizes = [layer.numel() for network in loss.networks for layer in network.layers]
+    lots = np.random.default_rng(step).random(len(theta)) * np.repeat(sizes, sizes)
+    return theta.new_tensor(lots.argsort().argsort()) < count
 
 
 def settled(losses: list[float]) -> bool:

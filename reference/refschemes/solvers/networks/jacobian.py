@@ -1,13 +1,21 @@
-"""The Jacobian of a loss's residuals in its networks' parameters."""
+"""The Jacobian of a loss's residuals in its networks' parameters.
+
+PyTorch differentiates the few operations of a scheme's page, as far back as the networks' outputs. Each `Evaluation`
+takes it from there, for all points at once.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
 from refschemes.solvers.networks import backend as torch
 from refschemes.solvers.networks.backend import Tensor
+from refschemes.solvers.networks.evaluation import Evaluation
+from refschemes.solvers.networks.jets import Parts
 from refschemes.solvers.networks.loss import Coupled, Loss, Piece
 
-Rows = dict[int, list[Tensor]]  # of one piece: by the number of each network that it touches, its columns by layer
+# Of some values: by the number of each network that they depend on, their derivatives in its evaluations' outputs.
+Adjoints = dict[int, list[tuple[Evaluation, Parts]]]
+ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -19,65 +27,78 @@ class Block:
     entries: Tensor
 
 
-def rows_by_piece(loss: Loss) -> list[tuple[Piece, Rows]]:
-    for network in loss.networks:
-        network.tape = []
-    try:
-        return [(piece, _rows(loss, piece)) for piece in loss.pieces()]
-    finally:
-        for network in loss.networks:
-            network.tape = None
+class Recording:
+    """A loss at its current parameters, with what it takes to differentiate it there."""
+
+    def __init__(self, loss: Loss) -> None:
+        self.sizes = loss.sizes
+        self.tapes: list[list[Evaluation]] = [[] for _ in loss.networks]
+        for network, tape in zip(loss.networks, self.tapes, strict=True):
+            network.tape = tape
+        try:
+            self.pieces = loss.pieces()
+        finally:
+            for network in loss.networks:
+                network.tape = None
+        self.residuals = torch.cat([piece.values.detach() for piece in self.pieces])
+        self.value = float(self.residuals @ self.residuals)
+
+    def blocks(self, moving: Tensor | None = None) -> list[Block]:
+        """In the parameters where the mask `moving` is true, or in all. Pieces of the same networks share a block."""
+        device, lengths = self.residuals.device, [len(piece.values) for piece in self.pieces]
+        numbers = torch.arange(sum(self.sizes), device=device)
+        masks = (numbers >= 0 if moving is None else moving).split(self.sizes)
+        columns = [own[mask] for own, mask in zip(numbers.split(self.sizes), masks, strict=True)]
+        kept = [ALL if mask.all() else mask for mask in masks]
+        groups = defaultdict(list)
+        for piece, rows in zip(self.pieces, torch.arange(sum(lengths), device=device).split(lengths), strict=True):
+            derivative = Derivative(piece, self)
+            groups[derivative.networks].append((derivative, rows))
+
+        blocks = []
+        for networks, group in groups.items():
+            heights, widths = [len(rows) for _, rows in group], [len(columns[k]) for k in networks]
+            transposed = self.residuals.new_empty((sum(widths), sum(heights)))
+            for (derivative, _), of_piece in zip(group, transposed.split(heights, dim=1), strict=True):
+                for k, place in zip(networks, of_piece.split(widths), strict=True):
+                    place.copy_(derivative.in_network(k, kept[k]))
+            rows = torch.cat([rows for _, rows in group])
+            blocks.append(Block(rows, torch.cat([columns[k] for k in networks]), transposed.T))
+        return blocks
+
+    def adjoints(self, values: Tensor) -> Adjoints:
+        """Points are independent, so one backward pass gives every point's derivatives."""
+        if not values.requires_grad:  # they depend only on networks that are not being trained
+            return {}
+        evaluations = [(k, evaluation) for k, tape in enumerate(self.tapes) for evaluation in tape]
+        outputs = [output for _, evaluation in evaluations for output in evaluation.outputs.values()]
+        found = iter(torch.autograd.grad(values.sum(), outputs, retain_graph=True, allow_unused=True))
+        adjoints: Adjoints = {}
+        for k, evaluation in evaluations:
+            if used := {axes: part for axes in evaluation.outputs if (part := next(found)) is not None}:
+                nonzero = {axes: part for axes, part in used.items() if part.any()}
+                adjoints.setdefault(k, []).append((evaluation, nonzero))
+        return adjoints
 
 
-def blocks(pieces: list[tuple[Piece, Rows]], sizes: list[int]) -> list[Block]:
-    """Pieces that touch the same networks share a block."""
-    lengths = [len(piece.values) for piece, _ in pieces]
-    device = pieces[0][0].values.device
-    row_numbers = torch.arange(sum(lengths), device=device).split(lengths)
-    column_numbers = torch.arange(sum(sizes), device=device).split(sizes)
-    groups = defaultdict(list)
-    for (_, rows), numbers in zip(pieces, row_numbers, strict=True):
-        groups[tuple(rows)].append((numbers, [layer for layers in rows.values() for layer in layers]))
-    return [_block(group, torch.cat([column_numbers[k] for k in touched])) for touched, group in groups.items()]
+class Derivative:
+    """Of one piece, in the parameters of each of the `networks` that it depends on. A row is one parameter's."""
 
+    def __init__(self, piece: Piece, recording: Recording) -> None:
+        self.piece, self.sizes = piece, recording.sizes
+        pointwise = piece.term.inputs if isinstance(piece.term, Coupled) else [piece.values]
+        self.sources = [(values, recording.adjoints(values)) for values in pointwise]
+        self.networks = tuple(sorted({k for _, adjoints in self.sources for k in adjoints})) or (0,)
 
-def _block(group: list[tuple[Tensor, list[Tensor]]], columns: Tensor) -> Block:
-    rows = [numbers for numbers, _ in group]
-    lengths = [len(numbers) for numbers in rows]
-    entries = torch.empty((sum(lengths), len(columns)), dtype=torch.float64, device=columns.device)
-    for (_, layers), place in zip(group, entries.split(lengths), strict=True):
-        torch.cat(layers, dim=1, out=place)
-    return Block(torch.cat(rows), columns, entries)
-
-
-def _rows(loss: Loss, piece: Piece) -> Rows:
-    if not isinstance(term := piece.term, Coupled):
-        return _pointwise(loss, piece.values)
-    inputs = [(values, _pointwise(loss, values)) for values in term.inputs]
-    rows = {}
-    for k in sorted({k for _, found in inputs for k in found}):
-        changes = [
-            torch.hstack(found[k]) if k in found else values.new_zeros((len(values), loss.sizes[k]))
-            for values, found in inputs
-        ]
-        entries = term.derivative(*(piece.factor * change.numpy(force=True) for change in changes))
-        rows[k] = [torch.as_tensor(entries, device=piece.values.device)]
-    return rows
-
-
-def _pointwise(loss: Loss, values: Tensor) -> Rows:
-    """Points are independent, so one backward pass gives every point's adjoint of every layer."""
-    if not values.requires_grad:  # it depends only on networks that are not being trained
-        return {0: [values.new_zeros((len(values), loss.sizes[0]))]}
-    evaluations = [(k, passed) for k, network in enumerate(loss.networks) for passed in network.tape or []]
-    outputs = [output for _, passed in evaluations for _, output in passed]
-    adjoints = iter(torch.autograd.grad(values.sum(), outputs, retain_graph=True, allow_unused=True))
-    rows: Rows = {}
-    for k, passed in evaluations:
-        pairs = [(next(adjoints), inputs.detach()) for inputs, _ in passed]
-        if pairs[0][0] is None:
-            continue
-        # At each point, a layer's row is the outer product of its adjoint and its input, summed over the jet.
-        layers = [torch.bmm(adjoint.permute(1, 2, 0), inputs.transpose(0, 1)).flatten(1) for adjoint, inputs in pairs]
-        rows[k] = list(map(torch.add, rows[k], layers)) if k in rows else layers
-    return rows
+    def in_network(self, k: int, kept: Tensor | slice = ALL) -> Tensor:
+        """In the `kept` ones of the network's parameters."""
+        changes = []
+        for values, adjoints in self.sources:
+            change = values.new_zeros((self.sizes[k], len(values)))
+            for evaluation, adjoint in adjoints.get(k, []):
+                evaluation.add_derivatives(adjoint, change)
+            changes.append(change[kept])
+        if not isinstance(term := self.piece.term, Coupled):
+            return changes[0]
+        entries = term.derivative(*(change.numpy(force=True).T for change in changes))
+        return self.piece.factor * torch.as_tensor(entries.T, device=self.piece.values.device)

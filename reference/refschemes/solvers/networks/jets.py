@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations
+from operator import mul
 
 from refschemes.solvers.networks import backend as torch
 from refschemes.solvers.networks.backend import Tensor
 
 Derivative = tuple[int, ...]
+# A part has a row per neuron and a column per point, or one column if it is the same at all. If it is 0, it is absent.
+Parts = dict[Derivative, Tensor]
 
 
 @cache
@@ -22,15 +25,17 @@ def with_lower_orders(*derivatives: Derivative) -> tuple[Derivative, ...]:
     return tuple(sorted(parts | {()}, key=lambda axes: (len(axes), axes)))
 
 
-def jet_of_points(points: Tensor, derivatives: tuple[Derivative, ...], origin: Tensor, length: Tensor) -> Tensor:
-    """Of x -> ((x - origin) / length, 1). The 1 multiplies the biases."""
-    jet = points.new_zeros((len(derivatives), len(points), points.shape[1] + 1))
-    for index, axes in enumerate(derivatives):
-        if len(axes) == 1:
-            jet[index, :, axes[0]] = 1
-    jet[0, :, :-1], jet[0, :, -1] = points - origin, 1
-    jet[..., :-1] /= length
-    return jet
+def jet_of_points(points: Tensor, derivatives: tuple[Derivative, ...], origin: Tensor, length: Tensor) -> Parts:
+    """Of x -> (x - origin) / length."""
+    slopes = torch.eye(points.shape[1], dtype=points.dtype, device=points.device) / length
+    jet: Parts = {axes: slopes[:, axes] for axes in derivatives if len(axes) == 1}
+    return {(): ((points - origin) / length).T.contiguous(), **jet}
+
+
+def affine(layer: Tensor, jet: Parts) -> Parts:
+    """Of A x + b, where the layer is [A, b]."""
+    A, b = layer[:, :-1], layer[:, -1:]
+    return {axes: A.mm(part) if axes else b.addmm(A, part) for axes, part in jet.items()}
 
 
 def tanh_derivatives(x: Tensor, order: int) -> list[Tensor]:
@@ -45,19 +50,51 @@ def tanh_derivatives(x: Tensor, order: int) -> list[Tensor]:
     return rho
 
 
-def tanh_of(jet: Tensor, derivatives: tuple[Derivative, ...]) -> Tensor:
-    """Faa di Bruno's formula. The first axis of a jet runs over `derivatives`."""
-    inner = dict(zip(derivatives, jet.unbind(), strict=True))
-    rho, outer = tanh_derivatives(inner[()], len(derivatives[-1])), []
-    for axes in derivatives:
-        terms = []
+def tanh_of(jet: Parts, derivatives: tuple[Derivative, ...]) -> Parts:
+    """Faa di Bruno's formula."""
+    rho = tanh_derivatives(jet[()], len(derivatives[-1]))
+    outer: Parts = {(): rho[0]}
+    for axes in derivatives[1:]:
         for partition, count in _counted_partitions(axes):
-            term = rho[len(partition)] if count == 1 else count * rho[len(partition)]
-            for part in partition:
-                term = term * inner[part]
-            terms.append(term)
-        outer.append(sum(terms[1:], terms[0]))
-    return torch.stack(outer)
+            if all(part in jet for part in partition):
+                inner = reduce(mul, (jet[part] for part in partition))
+                _add_product(outer, axes, count, rho[len(partition)], inner)
+    return outer
+
+
+def tanh_slope(rho: Parts) -> Parts:
+    """The jet of tanh'(x) = 1 - rho^2, from that of rho = tanh(x), by Leibniz's rule."""
+    slope: Parts = {(): torch.ones_like(rho[()])}
+    for axes in rho:
+        for (left, right), count in _counted_splits(axes):
+            if left <= right:  # the others mirror these
+                _add_product(slope, axes, -count if left == right else -2 * count, rho[left], rho[right])
+    return slope
+
+
+def before_tanh(adjoint: Parts, slope: Parts) -> Parts:
+    """The adjoint of x from that of tanh(x). A change of x is multiplied by the slope, so Leibniz's rule applies."""
+    earlier: Parts = {}
+    for axes, part in adjoint.items():
+        for (of_change, of_slope), count in _counted_splits(axes):
+            _add_product(earlier, of_change, count, slope[of_slope], part)
+    return earlier
+
+
+def _add_product(jet: Parts, axes: Derivative, count: int, left: Tensor, right: Tensor) -> None:
+    if axes in jet:
+        jet[axes].addcmul_(left, right, value=count)
+    else:
+        jet[axes] = left * right if count == 1 else (left * right).mul_(count)
+
+
+@cache
+def _counted_splits(axes: Derivative) -> list[tuple[tuple[Derivative, Derivative], int]]:
+    """The ways to share the axes between two factors."""
+    splits: list[tuple[Derivative, Derivative]] = [((), ())]
+    for axis in axes:
+        splits = [split for left, right in splits for split in [((*left, axis), right), (left, (*right, axis))]]
+    return list(Counter(splits).items())
 
 
 @cache

@@ -4,18 +4,14 @@ from collections.abc import Callable
 
 from refschemes.solvers.networks import backend as torch
 from refschemes.solvers.networks.backend import Tensor
-from refschemes.solvers.networks.jacobian import Block, blocks, rows_by_piece
-from refschemes.solvers.networks.loss import Loss
+from refschemes.solvers.networks.jacobian import Recording
 
 
 class Linearisation:
-    """The Jacobian J at the current parameters, in those for which the mask `moving` is true; by default in all."""
+    """The Jacobian J of a recording, in the parameters for which the mask `moving` is true."""
 
-    def __init__(self, loss: Loss, moving: Tensor | None = None) -> None:
-        moving = loss.theta.isfinite() if moving is None else moving
-        self.blocks = blocks(rows_by_piece(loss), loss.sizes)
-        if not moving.all():
-            self.blocks = [_only(block, moving[block.columns]) for block in self.blocks]
+    def __init__(self, recording: Recording, moving: Tensor) -> None:
+        self.blocks = recording.blocks(moving)
         self.moving = moving.nonzero()[:, 0]
         self.gram = self.blocks[0].entries.new_zeros((len(self.moving), len(self.moving)))
         place = moving.cumsum(0) - 1
@@ -48,10 +44,6 @@ class Linearisation:
             return step
 
         return solve
-
-
-def _only(block: Block, kept: Tensor) -> Block:
-    return Block(block.rows, block.columns[kept], block.entries[:, kept])
 
 
 def _square(indices: Tensor) -> tuple[Tensor, Tensor] | tuple[slice, slice]:

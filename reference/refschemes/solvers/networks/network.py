@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 
 from refschemes.solvers.networks import backend as torch
 from refschemes.solvers.networks.backend import Tensor
-from refschemes.solvers.networks.jets import Derivative, jet_of_points, tanh_of, with_lower_orders
+from refschemes.solvers.networks.evaluation import Evaluation
+from refschemes.solvers.networks.jets import Derivative, affine, jet_of_points, tanh_of, with_lower_orders
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Network:
 
     def __init__(self, layers: Sequence[Tensor], origin: Tensor = 0, length: Tensor = 1, size: Tensor = 1) -> None:
         self.layers, self.origin, self.length, self.size = list(layers), origin, length, size
-        self.tape: list[list[tuple[Tensor, Tensor]]] | None = None  # per evaluation and layer: input, output
+        self.tape: list[Evaluation] | None = None
         # Training comes back to the same tensors of points, which therefore must not change in place.
         self._first_input = lru_cache(8)(partial(jet_of_points, origin=origin, length=length))
 
@@ -50,17 +51,15 @@ class Network:
 
     def jet(self, points: Tensor, *wanted: Derivative) -> Jet:
         derivatives = with_lower_orders(*wanted)
-        first = self._first_input(points, derivatives)
-        one = first[..., -1:]  # the jet of the constant 1, which multiplies the biases
-        v, passed = first, []
-        for depth, layer in enumerate(self.layers):
-            inputs = torch.cat([tanh_of(v, derivatives), one], dim=2) if depth else first
-            v = inputs @ layer.T
-            if self.tape is not None:
-                passed.append((inputs, v.requires_grad_()))
+        inputs = [self._first_input(points, derivatives)]
+        for layer in self.layers[:-1]:
+            inputs.append(tanh_of(affine(layer, inputs[-1]), derivatives))
+        outputs = affine(self.layers[-1], inputs[-1])
         if self.tape is not None:
-            self.tape.append(passed)
-        return Jet(dict(zip(derivatives, (self.size * v).squeeze(2).unbind(), strict=True)))
+            for part in outputs.values():
+                part.requires_grad_()
+            self.tape.append(Evaluation(self.layers, inputs, outputs))
+        return Jet({axes: self.size * part.T.squeeze(1) for axes, part in outputs.items()})
 
     @property
     def widths(self) -> list[int]:

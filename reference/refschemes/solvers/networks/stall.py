@@ -4,6 +4,7 @@ from copy import copy
 from dataclasses import replace
 
 from refschemes.solvers.networks import backend as torch
+from refschemes.solvers.networks.jacobian import Recording
 from refschemes.solvers.networks.linearisation import Linearisation
 from refschemes.solvers.networks.loss import Loss
 from refschemes.solvers.networks.network import Network, parallel
@@ -34,7 +35,8 @@ def could_do_better(loss: Loss, bench: Workbench) -> bool:
         for network in loss.networks
         for layer in network.layers
     ]
-    theta, r, J = loss.theta, loss.residuals(), Linearisation(loss, torch.cat(in_last_layer))
+    here = Recording(loss)
+    theta, r, J = loss.theta, here.residuals, Linearisation(here, torch.cat(in_last_layer))
     damping = torch.zeros_like(theta)
     damping[J.moving] = DAMPING * J.gram.diagonal().clamp(min=DAMPING**2 * J.scale)
     if not (solve := J.solver(damping)):

@@ -15,7 +15,7 @@ from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import oriented_cells
 from refschemes.fields import Array, Record
 from refschemes.solvers.networks import Loss, Workbench
-from refschemes.solvers.networks.jacobian import blocks, rows_by_piece
+from refschemes.solvers.networks.jacobian import Recording
 
 ERROR = "relative coefficient error"
 DISCREPANCY = "relative discrepancy"
@@ -71,7 +71,7 @@ def jacobian_error(
     def combination(parameters: Array) -> tuple[float, Array]:
         loss.move_to(bench.tensor(parameters))
         gradient = loss.theta.new_zeros(len(parameters))
-        for block in blocks(rows_by_piece(loss), loss.sizes):
+        for block in Recording(loss).blocks():
             gradient.index_add_(0, block.columns, weights[block.rows] @ block.entries)
         return float(weights @ loss.residuals()), factor * gradient.cpu().numpy()
 
