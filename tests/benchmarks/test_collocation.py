@@ -26,16 +26,8 @@ class Case:
     def model(self, y):
         return np.exp(-y @ self.psi)
 
-    def indices(self, s, first, budget):
-        yield s
-        for j in range(first, self.d):
-            if self.k[j] > budget:
-                break
-            for degree in range(1, budget // self.k[j] + 1):
-                yield from self.indices((*s, (j, degree)), j + 1, budget - degree * self.k[j])
-
     def grid(self):
-        return SparseGrid(IndexSet(list(self.indices((), 0, self.level * self.k[0])), self.d))
+        return SparseGrid(IndexSet.weighted(self.k, self.level * self.k[0]))
 
     def surrogate(self):
         grid = self.grid()

@@ -37,6 +37,19 @@ def test_threshold_set_agrees_with_brute_force_in_any_order_of_rho(rho, xi, eta)
     )
 
 
+@given(st.lists(st.integers(2, 9), min_size=1, max_size=4), st.integers(0, 12), st.sampled_from([1, 0.1]))
+def test_weighted_set_agrees_with_brute_force(weights, level, unit):
+    found = IndexSet.weighted(unit * np.array(weights), unit * level).indices
+    within = [s for s in product(range(7), repeat=len(weights)) if np.dot(weights, s) <= level]
+    assert sorted(found) == sorted(tuple((j, k) for j, k in enumerate(s) if k) for s in within)
+
+
+def test_the_operator_acts_as_its_matrix_does():
+    grid = SparseGrid(IndexSet.weighted([3, 2, 4, 5], 14))
+    values = np.random.default_rng(0).random((len(grid), 3))
+    np.testing.assert_allclose(grid.operator @ values, grid.operator.T.T @ values, atol=1e-13)
+
+
 def test_counts_in_thousands_of_dimensions():
     grid = SparseGrid(least_sigma(4 * np.arange(1, 5001) ** 1.95, 2048))
     assert (len(grid), grid.indices.active, grid.combination.sum()) == (7439, 545, 1)
@@ -71,7 +84,13 @@ def test_the_highest_degree_is_still_accurate():
         (lambda: below_threshold([2, 3], 1e300, 1, eta=1), "degree"),
         (lambda: SparseGrid(least_sigma([2, 2], 30_000, eta=300)), "the limit is 50000000"),
         (lambda: SparseGrid(least_sigma(np.arange(2, 100_000), 3000)).points, "use `sparse_points`"),
-        (lambda: IndexSet.from_array(np.array([[0, 0], [1, 1]])), "not downward closed"),
+        (lambda: IndexSet.from_array(np.array([[0, 0], [1, 1]])), r"not downward closed: it lacks {1: 1}"),
+        (lambda: IndexSet.from_array(np.array([[0], [1], [1]])), "repeated"),
+        (lambda: IndexSet.from_array(np.ones((1, 50), int)), "50 non-zero degrees"),
+        (lambda: IndexSet.weighted([1, 0], 3), "`weights`"),
+        (lambda: IndexSet.weighted([1, 2], np.nan), "`level`"),
+        (lambda: IndexSet.weighted([1, 2], np.inf), "1 to 200000 indices"),
+        (lambda: IndexSet.weighted(np.ones(100_000), 5), "1 to 200000 indices"),
         (lambda: SparseGrid(least_sigma([2], 3)).interpolate([1, 2]), "3 points"),
         (lambda: SparseGrid(least_sigma([2], 3)).interpolate([1, np.nan, 2]), r"points \[1\] hold NaN"),
         (lambda: SparseGrid(least_sigma([2], 2)).interpolate(np.ma.masked_equal([1, 2], 2)), "masked"),

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
 from refschemes.arrays import real_array, refuse_masked
 from refschemes.collocation.collocation_points import combination
 from refschemes.fields import Array, Indices, Record, integer, real, require
 from refschemes.solvers.polynomials import hermite
 from refschemes.solvers.polynomials.expansion import Expansion
+from refschemes.solvers.polynomials.grid_sum import GridSum, TensorProduct
 from refschemes.solvers.polynomials.index_sets import IndexSet
-from refschemes.solvers.polynomials.tensor_grids import kronecker, matching_rows
+from refschemes.solvers.polynomials.tensor_grids import matching_rows
 
 MOST_COORDINATES = 250_000_000  # of the dense `points`
 SAME_POINT = 1e-9
@@ -66,13 +66,13 @@ class SparseGrid:
         self.sparse_points = self.grids.points
 
     @cached_property
-    def operator(self) -> sparse.coo_array:
+    def operator(self) -> GridSum:
         """I_Lambda: values at the points -> Hermite coefficients."""
         c = self.combination
         I_k = [hermite.to_coefficients(k) for k in range(self.indices.degree + 1)]  # in one variable
         terms = []
         for s in self.grids:
-            I_s = kronecker(I_k[k] for k in s.degrees)
+            I_s = TensorProduct(I_k[k] for k in s.degrees)
             terms.append(c[s.rows, None, None] * I_s)
         return self.grids.sum(terms)
 

@@ -17,8 +17,9 @@ from refschemes.relu.product_network import cut_offs, multiply_all, teeth_for
 from refschemes.solvers.circuits.budget import largest_within
 from refschemes.solvers.circuits.circuit import Circuit, Signal
 from refschemes.solvers.polynomials import hermite
+from refschemes.solvers.polynomials.grid_sum import kronecker
 from refschemes.solvers.polynomials.index_sets import IndexSet
-from refschemes.solvers.polynomials.tensor_grids import box, kronecker
+from refschemes.solvers.polynomials.tensor_grids import box
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,16 @@
 """A polynomial in many variables, by its Hermite coefficients."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from refschemes.arrays import real_array
 from refschemes.fields import Array, Indices, require
+from refschemes.solvers.polynomials.hashing import Hashes
 from refschemes.solvers.polynomials.hermite import next_polynomial
-from refschemes.solvers.polynomials.index_sets import Index, IndexSet
+from refschemes.solvers.polynomials.index_sets import IndexSet
 
 CHUNK_BYTES = 2**21  # of basis values at a time, so that they stay in the cache
 LEAST_CHUNK = 64  # points
@@ -49,14 +50,9 @@ class Expansion:
 
     def __init__(self, indices: IndexSet, coefficients: Array) -> None:
         self.indices, self.coefficients = indices, coefficients
-        ordered = sorted(indices.indices, key=_stage)
-        row = {s: number for number, s in enumerate(ordered)}
-        self._ordered = coefficients[[indices.row[s] for s in ordered]].reshape(len(row), -1)
-        self._steps = [_step(list(group), row) for _, group in groupby(ordered[1:], _stage)]
-
-    @property
-    def mean(self) -> Array:
-        return self.coefficients[self.indices.row[()]]
+        order, self._steps = _plan(indices)
+        self._ordered = coefficients[order].reshape(len(order), -1)
+        self.mean = coefficients[order[0]]
 
     @property
     def variance(self) -> Array:
@@ -83,16 +79,25 @@ class Expansion:
         return basis
 
 
-def _stage(s: Index) -> tuple[int, int]:
-    """One variable by degree, then several by their number: each stage needs only those before it."""
-    return len(s), s[0][1] if len(s) == 1 else 0
+def _plan(indices: IndexSet) -> tuple[Indices, list[Recurrence | Product]]:
+    """The indices in stages: one variable by degree, then several by their number. Each needs only those before it."""
+    counts = np.count_nonzero(indices.table.degrees, axis=1)
+    stages = np.where(counts > 1, indices.degree + counts - 1, indices.table.degrees[:, -1])
+    order = np.argsort(stages, kind="stable")
+    place = np.argsort(order)
+    hashes, tag = indices.hashes[order], indices.tags[order, -1]
+    variables, degrees = indices.table.variables[order, -1], indices.table.degrees[order, -1]
+    last = tag * degrees.view(np.uint64)  # the hash of the last entry alone
 
+    def rows_of(hashes: Hashes) -> Indices:
+        return place[indices.find(hashes)]
 
-def _step(stage: list[Index], row: dict[Index, int]) -> Recurrence | Product:
-    rows = slice(row[stage[0]], row[stage[-1]] + 1)
-    if len(stage[0]) > 1:
-        return Product(rows, np.array([row[s[:-1]] for s in stage]), np.array([row[s[-1:]] for s in stage]))
-    degree, variables = stage[0][0][1], [j for ((j, _),) in stage]
-    # Degree 0 is the constant, in row 0.
-    previous, before = ([row.get(((j, k),), 0) for j in variables] for k in (degree - 1, degree - 2))
-    return Recurrence(rows, degree, np.array(variables), np.array(previous), np.array(before))
+    steps: list[Recurrence | Product] = []
+    for stage, (start, end) in enumerate(pairwise(np.bincount(stages).cumsum().tolist()), start=1):
+        rows = slice(start, end)
+        if stage > indices.degree:
+            steps.append(Product(rows, rows_of(hashes[rows] - last[rows]), rows_of(last[rows])))
+        else:
+            previous = hashes[rows] - tag[rows]
+            steps.append(Recurrence(rows, stage, variables[rows], rows_of(previous), rows_of(previous - tag[rows])))
+    return order, steps

@@ -1,5 +1,7 @@
 """Hermite polynomials H_k, orthonormal for the standard Gaussian, and interpolation at their roots."""
 
+from functools import cache
+
 import numpy as np
 from scipy.special import roots_hermitenorm
 
@@ -30,6 +32,7 @@ def peaks(radius: float, degree: int) -> Array:
     return largest
 
 
+@cache
 def nodes(level: int) -> Array:
     """The roots of H_(level+1). They are symmetrised, so that levels share the node 0 exactly.
 
@@ -40,6 +43,7 @@ def nodes(level: int) -> Array:
     return (roots - roots[::-1]) / 2
 
 
+@cache
 def to_coefficients(level: int) -> Array:
     """Values at the nodes -> Hermite coefficients of their interpolant, by Gauss quadrature."""
     values = polynomials(nodes(level), level)

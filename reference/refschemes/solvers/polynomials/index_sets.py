@@ -3,16 +3,23 @@
 import heapq
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
 
+from refschemes.arrays import real_array, with_axes
+from refschemes.errors import InvalidProblemError
 from refschemes.fields import Array, Indices, require
+from refschemes.solvers.polynomials.hashing import Lookup, tags
 from refschemes.solvers.polynomials.hermite import HIGHEST_DEGREE
+from refschemes.solvers.polynomials.index_table import MOST_INDICES, TOO_MANY, Index, IndexTable
 
-Index = tuple[tuple[int, int], ...]  # (j, s_j) for each s_j > 0, by increasing j
-MOST_INDICES = 200_000
+__all__ = ["MOST_INDICES", "Index", "IndexSet", "cheapest_first", "lowered"]
+
+ROUNDING = 1e-12  # by this share, a weighted degree may exceed its level
 
 
 def lowered(s: Index, place: int, by: int = 1) -> Index:
@@ -23,32 +30,65 @@ def lowered(s: Index, place: int, by: int = 1) -> Index:
 
 
 class IndexSet:
-    def __init__(self, indices: Sequence[Index], dimension: int, log_sigma: Array | None = None) -> None:
-        require(0 < len(indices) <= MOST_INDICES, f"an index set must have 1 to {MOST_INDICES} indices")
-        self.indices, self.dimension, self.log_sigma = list(indices), dimension, log_sigma
-        self.row = {s: row for row, s in enumerate(indices)}
-        self.degree = max((k for s in indices for _, k in s), default=0)
-        self.active = 1 + max((s[-1][0] for s in indices if s), default=0)  # the variables up to the last in use
+    """An index is found by its hash, which is the sum over j of s_j times a random tag of j."""
+
+    def __init__(self, indices: Sequence[Index] | IndexTable, dimension: int, log_sigma: Array | None = None) -> None:
+        require(0 < len(indices) <= MOST_INDICES, TOO_MANY)
+        self.table = indices if isinstance(indices, IndexTable) else IndexTable.from_tuples(indices)
+        self.dimension, self.log_sigma = dimension, log_sigma
+        self.degree = int(self.table.degrees.max())
+        self.active = 1 + int(self.table.variables.max())  # the variables up to the last in use
         require(self.degree <= HIGHEST_DEGREE, f"the degree is {self.degree}; the limit is {HIGHEST_DEGREE}")
-        require(len(self.row) == len(indices), "an index is repeated")
-        below = (lowered(s, place) for s in indices for place in range(len(s)))
-        missing = next((s for s in below if s not in self.row), None)
-        require(missing is None, f"the set is not downward closed: it lacks {dict(missing or ())} (variable: degree)")
+
+        self.tags = tags(self.active, seed=0)[self.table.variables]  # of the table's entries
+        self.hashes = np.einsum("ij,ij->i", self.tags, self.table.degrees.view(np.uint64))
+        self.find = Lookup(self.hashes)
+        require(np.diff(self.find.ranked).all(), "an index is repeated")
+        self._require_closed()
 
     def __len__(self) -> int:
-        return len(self.indices)
+        return len(self.table)
+
+    @cached_property
+    def indices(self) -> list[Index]:
+        return self.table.to_tuples()
+
+    @cached_property
+    def row(self) -> dict[Index, int]:
+        return {s: row for row, s in enumerate(self.indices)}
+
+    @classmethod
+    def weighted(cls, weights: ArrayLike, level: float) -> Self:
+        """All s whose weighted degree, the sum over j of weights[j] s_j, is at most `level`.
+
+        >>> IndexSet.weighted([2, 1], level=2).indices
+        [(), ((1, 1),), ((1, 2),), ((0, 1),)]
+        """
+        costs = with_axes("weights", real_array("weights", weights), ("J",), {})
+        require(costs.size and np.all((costs > 0) & np.isfinite(costs)), "`weights` must be positive and finite")
+        require(level >= 0, f"`level` must be at least 0, not {level}")
+        return cls(IndexTable.within_budget(costs, level * (1 + ROUNDING)), len(costs))
 
     @classmethod
     def from_array(cls, degrees: Indices) -> Self:
         """From one row of degrees per index."""
-        require(degrees.min(initial=0) >= 0, "a degree is negative")
-        return cls([tuple((int(j), int(s[j])) for j in np.flatnonzero(s)) for s in degrees], degrees.shape[1])
+        matrix = sparse.csr_array(degrees)
+        require(matrix.data.min(initial=0) >= 0, "a degree is negative")
+        return cls(IndexTable.from_matrix(matrix), degrees.shape[1])
 
     def to_array(self) -> Indices:
         degrees = np.zeros((len(self), self.active), dtype=np.intp)
-        for row, s in enumerate(self.indices):
-            degrees[row, [j for j, _ in s]] = [k for _, k in s]
+        rows, places = self.table.degrees.nonzero()
+        degrees[rows, self.table.variables[rows, places]] = self.table.degrees[rows, places]
         return degrees
+
+    def _require_closed(self) -> None:
+        rows, places = self.table.degrees.nonzero()
+        below = self.hashes[rows] - self.tags[rows, places]
+        if (lacking := np.flatnonzero(self.hashes[self.find(below)] != below)).size:
+            row, place = rows[lacking[0]], places[lacking[0]]
+            missing = lowered(self.indices[row], place - self.tags.shape[1])
+            raise InvalidProblemError(f"the set is not downward closed: it lacks {dict(missing)} (variable: degree)")
 
 
 def cheapest_first(weights: Array, cost: Callable[[float, int], float]) -> Iterator[tuple[float, Index]]:

@@ -1,123 +1,120 @@
-"""Tensor grids in very many variables. Indices with the same degrees, on whichever variables, are one batch."""
+"""Tensor grids in very many variables. Indices of the same kind, on whichever variables, are handled as one batch."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from refschemes.fields import Array, Indices, require
+from refschemes.solvers.polynomials.grid_sum import GridSum, TensorProduct
+from refschemes.solvers.polynomials.hashing import distinct, tags
 from refschemes.solvers.polynomials.index_sets import IndexSet
+from refschemes.solvers.polynomials.index_table import ragged
 
 MOST_ENTRIES = 50_000_000  # of a map from values to coefficients
 
 
 def box(degrees: Indices) -> Indices:
-    """Every multi-index up to `degrees`, one per row, the last variable fastest."""
-    sizes = (degrees + 1).tolist()
+    """Every multi-index up to `degrees`, one per row, the last variable fastest. Of several, up to the largest."""
+    sizes = (degrees.max(axis=tuple(range(degrees.ndim - 1))) + 1).tolist()
     return np.array(np.unravel_index(np.arange(math.prod(sizes)), [1, *sizes]))[1:].T
-
-
-def kronecker(matrices: Iterable[Array]) -> Array:
-    product = np.ones((1, 1))
-    for matrix in matrices:
-        product = (product[:, None, :, None] * matrix[:, None]).reshape(len(product) * len(matrix), -1)
-    return product
 
 
 @dataclass(frozen=True)
 class Batch:
-    degrees: Indices  # the non-zero ones
-    variables: Indices  # that have them, one row per index
-    rows: Indices  # of the indices in their set
+    """Indices with the same number of variables."""
 
-    @property
-    def grid_size(self) -> int:
-        return math.prod((self.degrees + 1).tolist())
-
-    def where(self, kept: NDArray[np.bool_]) -> Self:
-        return replace(self, variables=self.variables[kept], rows=self.rows[kept])
+    rows: Indices  # in their set
+    degrees: Indices  # the non-zero ones. Each index has a matrix with one row, to go with any number of others.
 
 
 class Batches:
-    """An index set in batches. A sparse vector is found by its hash: the sum of its variables' times entries' tags."""
+    """An index set, by the number of variables."""
 
     def __init__(self, indices: IndexSet) -> None:
-        self.indices, members = indices, defaultdict(list)
-        for row, s in enumerate(indices.indices):
-            members[tuple(k for _, k in s)].append([row, *(j for j, _ in s)])
-        tables = {degrees: np.array(table) for degrees, table in members.items()}
-        self.batches = [Batch(np.array(degrees, int), table[:, 1:], table[:, 0]) for degrees, table in tables.items()]
-        size = sum(len(batch.rows) * batch.grid_size for batch in self.batches)
-        require(size <= MOST_ENTRIES, f"the tensor grids have {size} points in all; the limit is {MOST_ENTRIES}")
-
-        self.variable_tags = _tags(indices.active, seed=0)
-        self.entry_tags = _tags((indices.degree + 1) ** 2, seed=1)
-        self.entry_tags[0] = 0
-        hashes = np.empty(len(indices), dtype=np.uint64)
-        for batch in self.batches:
-            hashes[batch.rows] = self.hashes(batch, batch.degrees[None])[:, 0]
-        self.by_hash, self.sorted_hashes = np.argsort(hashes), np.sort(hashes)
+        self.indices = indices
 
     def __iter__(self) -> Iterator[Batch]:
-        return iter(self.batches)
-
-    def hashes(self, batch: Batch, entries: Indices) -> NDArray[np.uint64]:
-        """For each index of the batch, and each row of entries on its variables."""
-        return self.variable_tags[batch.variables] @ self.entry_tags[entries].T
+        degrees = self.indices.table.degrees
+        counts, width = np.count_nonzero(degrees, axis=1), degrees.shape[1]
+        size = np.prod(degrees + 1.0, axis=1).sum()
+        require(size <= MOST_ENTRIES, f"the tensor grids have {size:.0f} points in all; the limit is {MOST_ENTRIES}")
+        for count in range(counts.max() + 1):
+            rows = np.flatnonzero(counts == count)
+            yield Batch(rows, degrees[rows, None, width - count :])
 
     def rows(self, batch: Batch, degrees: Indices) -> Indices:
-        """Where the set has each row of `degrees`, on the variables of each index of the batch."""
-        return self.by_hash[np.searchsorted(self.sorted_hashes, self.hashes(batch, degrees))]
+        """Where the set has each row of an index's `degrees`, on the variables of that index."""
+        first = self.indices.tags.shape[1] - degrees.shape[-1]
+        hashes = np.einsum("ijk,ik->ij", degrees.view(np.uint64), self.indices.tags[batch.rows, first:])
+        return self.indices.find(hashes)
+
+
+@dataclass(frozen=True)
+class Grids:
+    """Those of the indices that have the same non-zero degrees."""
+
+    rows: Indices  # of the indices in their set
+    degrees: list[int]
 
 
 class TensorGrids:
     """The grids of the chosen indices, with each of their `points` once. Degree k has `nodes(k)`."""
 
     def __init__(self, batches: Batches, chosen: NDArray[np.bool_], nodes: Callable[[int], Array]) -> None:
-        self.batches = batches
-        self.chosen = [batch.where(chosen[batch.rows]) for batch in batches if chosen[batch.rows].any()]
-        entries = sum(len(batch.rows) * batch.grid_size**2 for batch in self.chosen)
-        require(entries <= MOST_ENTRIES, f"the operator has {entries} entries; the limit is {MOST_ENTRIES}")
+        self.indices = indices = batches.indices
+        rows, self.groups = _grouped(indices, chosen)
+        degrees = indices.table.degrees[rows]
+        entries = np.prod((degrees + 1.0) ** 2, axis=1).sum()
+        require(entries <= MOST_ENTRIES, f"the operator has {entries:.0f} entries; the limit is {MOST_ENTRIES}")
 
-        # A node is numbered by its degree and its place there, except that all degrees share the node 0.
-        coordinates = np.concatenate([nodes(k) for k in range(batches.indices.degree + 1)])
-        numbers = np.where(coordinates == 0, 0, np.arange(len(coordinates)))
-        grids = [numbers[batch.degrees * (batch.degrees + 1) // 2 + box(batch.degrees)] for batch in self.chosen]
-        hashes = [batches.hashes(batch, grid) for batch, grid in zip(self.chosen, grids, strict=True)]
-        _, first_seen, point = np.unique(np.concatenate(hashes, axis=None), return_index=True, return_inverse=True)
-        order = np.argsort(first_seen)
-        self.points = self._with_repeats([coordinates[grid] for grid in grids])[first_seen[order]]
-        ends = np.cumsum([block.size for block in hashes])
-        self.point_numbers = np.split(np.argsort(order)[point], ends[:-1])
+        # The nodes of all degrees in a row. All degrees share the node 0, whose tag is that of an absent variable.
+        coordinates = np.concatenate([nodes(k) for k in range(indices.degree + 1)])
+        node_tags = tags(len(coordinates), seed=1) * (coordinates != 0)
 
-    def __iter__(self) -> Iterator[Batch]:
-        return iter(self.chosen)
+        # Variable by variable, each point of each grid branches into one per node.
+        owner = np.arange(len(rows))
+        point_hashes = index_hashes = np.zeros(len(rows), dtype=np.uint64)
+        branchings = []
+        for degree, tag in zip(degrees.T, indices.tags[rows].T, strict=True):
+            parent, step = ragged(degree[owner] + 1)
+            owner = owner[parent]
+            node, tag = (degree * (degree + 1) // 2)[owner] + step, tag[owner]
+            point_hashes = point_hashes[parent] + tag * node_tags[node]
+            index_hashes = index_hashes[parent] + tag * step.view(np.uint64)
+            branchings.append((parent, node))
 
-    def sum(self, terms: Iterable[Array]) -> sparse.coo_array:
-        """Values at the points -> coefficients. For each batch, a term holds such a matrix for each of its grids."""
-        entries, rows, columns = [], [], []
-        for batch, points, term in zip(self.chosen, self.point_numbers, terms, strict=True):
-            size = batch.grid_size
-            entries.append(term.ravel())
-            rows.append(self.batches.rows(batch, box(batch.degrees)).repeat(size))
-            columns.append(points.reshape(-1, size).repeat(size, axis=0).ravel())
-        shape = len(self.batches.indices), self.points.shape[0]
-        return sparse.coo_array((np.concatenate(entries), (np.concatenate(rows), np.concatenate(columns))), shape)
+        self.coefficient_rows = indices.find(index_hashes)
+        kept, self.point_numbers = distinct(point_hashes)
+        variables = indices.table.variables[rows].take(owner[kept], axis=0)
+        values = np.empty(variables.shape)
+        for place, (parent, node) in reversed(list(enumerate(branchings))):
+            values[:, place], kept = coordinates[node[kept]], parent[kept]
+        starts = np.arange(0, values.size + 1, len(branchings))
+        self.points = sparse.csr_array((values.ravel(), variables.ravel(), starts), (len(values), indices.dimension))
+        self.points.eliminate_zeros()
 
-    def _with_repeats(self, grids: Sequence[Array]) -> sparse.csr_array:
-        coordinates, variables, lengths = [], [], []
-        for batch, grid in zip(self.chosen, grids, strict=True):
-            coordinates.append(np.tile(grid.ravel(), len(batch.rows)))
-            variables.append(batch.variables.repeat(len(grid), axis=0).ravel())
-            lengths.append(np.full(len(batch.rows) * len(grid), len(batch.degrees)))
-        starts = np.concatenate([[0], *lengths]).cumsum()
-        shape = len(starts) - 1, self.batches.indices.dimension
-        return sparse.csr_array((np.concatenate(coordinates), np.concatenate(variables), starts), shape)
+    def __iter__(self) -> Iterator[Grids]:
+        return iter(self.groups)
+
+    def sum(self, terms: list[TensorProduct]) -> GridSum:
+        """Values at the points -> coefficients. For each group, a term holds such a map for each of its grids."""
+        return GridSum(terms, self.coefficient_rows, self.point_numbers, (len(self.indices), self.points.shape[0]))
+
+
+def _grouped(indices: IndexSet, chosen: NDArray[np.bool_]) -> tuple[Indices, list[Grids]]:
+    """The chosen rows, group by group. The groups come in the order in which the set first has their degrees."""
+    degrees = indices.table.degrees
+    first, kinds = distinct(degrees.view(np.uint64) @ tags(degrees.shape[1], seed=2))
+    rows = np.flatnonzero(chosen)
+    rows = rows[np.argsort(kinds[rows], kind="stable")]
+    bounds = [0, *np.bincount(kinds[rows], minlength=len(first)).cumsum().tolist()]
+    spans = zip(pairwise(bounds), degrees[first].tolist(), strict=True)
+    return rows, [Grids(rows[start:end], [k for k in kind if k]) for (start, end), kind in spans if start < end]
 
 
 def matching_rows(given: Array, points: sparse.csr_array) -> tuple[Indices, float]:
@@ -127,8 +124,3 @@ def matching_rows(given: Array, points: sparse.csr_array) -> tuple[Indices, floa
     ranks = np.argsort(np.argsort(points @ direction))
     rows = np.argsort(others @ direction)[ranks]
     return rows, abs(others[rows] - points).max()
-
-
-def _tags(count: int, seed: int) -> NDArray[np.uint64]:
-    """Random odd numbers of 64 bits."""
-    return np.random.default_rng(seed).integers(2**64, size=count, dtype=np.uint64) | np.uint64(1)
