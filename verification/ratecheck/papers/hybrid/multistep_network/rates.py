@@ -16,7 +16,7 @@ from refschemes.multistep import MultistepProblem
 from refschemes.neural import TrajectoryProblem
 
 ON_A_TRAJECTORY = ["survey/Theorem 4.4"]
-RATIO = "error over its bound"
+RATIO = "ratio of the error to its bound"
 
 
 def rms(values: Array) -> float:

@@ -52,7 +52,7 @@ def measure(trial: Trial, n: int, kind: str = "gauss") -> dict[str, float]:
     return {
         "delta": delta,
         "interior error": middle.norm(between.state - truth(middle)),
-        "interior error over delta^tau": middle.norm(between.state - truth(middle)) / delta**TAU,
+        "ratio of the interior error to delta^tau": middle.norm(between.state - truth(middle)) / delta**TAU,
         "departure of the global error from 1": abs(whole.norm(everywhere.state - truth(whole)) - 1),
         **validated(sizes(terms(pose(whole, inner), everywhere, near)), 10 * shared["target"]),
     }
@@ -184,7 +184,7 @@ CLAIMS = [
         "pinn_continuation",
         COVERS,
         partial(measure, n=1),
-        "interior error over delta^tau",
+        "ratio of the interior error to delta^tau",
         1.1,
         f"{INSTANCE}; n = 1",
     ),

@@ -64,7 +64,7 @@ def measure(trial: Trial, delta: float, kind: str = "gauss") -> dict[str, float]
     error = line.norm(last.source - truth)
     exact = 9 * delta / NOISE_NORM * (np.pi / 2) ** 0.5 / gain(9)
     ratios = {
-        "error over its bound": error / (CONSTANT * delta),
+        "ratio of the error to its bound": error / (CONSTANT * delta),
         "departure from the exact error": abs(error / exact - 1),
     }
     return {"delta": delta, "source error": error, **ratios, **validated(loss, 10 * shared["target"])}
@@ -127,7 +127,7 @@ CLAIMS = [
         covers=COVERS,
         role="reconstructed",
         study=STUDY,
-        quantity="error over its bound",
+        quantity="ratio of the error to its bound",
         limit=1,
         mutants=[UNTRAINED, smaller_constant(0.25)],
     ),
@@ -145,7 +145,7 @@ CLAIMS = [
         "pinn_parabolic",
         COVERS,
         partial(measure, delta=0.4),
-        "error over its bound",
+        "ratio of the error to its bound",
         1,
         f"{INSTANCE}; delta = 0.4",
     ),
