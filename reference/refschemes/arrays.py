@@ -25,6 +25,26 @@ def real_array(name: str, value: Any) -> Array:
         raise InvalidProblemError(message) from None
 
 
+def is_sparse(value: Any) -> bool:
+    """Whether it is one of SciPy's sparse matrices, without the time that it takes to import them."""
+    return hasattr(value, "tocoo")
+
+
+def real_matrix(name: str, value: Any) -> Any:
+    """A copy of a sparse matrix, with each non-zero entry once."""
+    require(value.ndim == 2, f"`{name}` is sparse, so it must have two axes, but it has shape {value.shape}")
+    matrix = value.tocoo(copy=True)
+    matrix.data = real_array(name, matrix.data)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def entries_of(array: Any) -> Any:
+    """Without the zeros of a sparse matrix."""
+    return array.data if is_sparse(array) else array
+
+
 def refuse_masked(name: str, value: Any) -> None:
     rows = value if isinstance(value, list | tuple) else [value]
     masked = any(isinstance(row, np.ma.MaskedArray) and np.ma.is_masked(row) for row in rows)

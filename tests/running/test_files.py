@@ -1,6 +1,8 @@
 """`export`, `solve` and `check --solutions`."""
 
 import json
+import shlex
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +11,10 @@ import numpy as np
 import pytest
 
 from ratecheck.problem_id import digest
+from ratecheck.running import array_files
+from ratecheck.running.protocol import read_problem, write_problem
 from ratecheck.schemes import SCHEMES, Scheme
+from refschemes.collocation import SparseGrid, SurrogateProblem, least_sigma
 from refschemes.errors import NotConvergedError
 from refschemes.fem import CoefficientSolution, TikhonovProblem
 from refschemes.multistep import MultistepProblem, bdf
@@ -178,3 +183,56 @@ def test_an_npz_of_anything_but_plain_arrays_is_refused(cli, write):
     write("problem.npz")
     done = cli("solve", "multistep", "problem.npz", "solution.json")
     assert (done.exit_code, "plain arrays" in done.output) == (2, True)
+
+
+def test_an_export_as_npz_is_solved_and_judged(cli):
+    assert cli("export", "multistep", "problems", "--format", "npz").exit_code == 0
+    for file in Path("problems").glob("*.problem.npz"):
+        assert cli("solve", "multistep", str(file), str(file).replace(".problem.", ".solution.")).exit_code == 0
+    np.savez("problems/scratch.npz", anything={})
+    done = cli("check", "multistep", "--solutions", "problems", "--only", "bdf2")
+    assert (done.exit_code, list(Path("problems").glob("*.json"))) == (0, [])
+
+
+def test_a_command_may_ask_for_npz(cli):
+    program = "import sys, numpy as n; p = n.load(sys.argv[1]); n.savez(sys.argv[2], dynamics=0 * p['states'])"
+    command = shlex.join([sys.executable, "-c", program, "{problem.npz}", "{solution.npz}"])
+    cli("check", "multistep", "--command", command, "--only", "bdf2", "--exitfirst")
+    assert json.loads(Path("reports/latest/results.json").read_text())["claims"][0]["verdict"] == "fail"
+
+
+@pytest.mark.parametrize("suffix", ["json", "npz"])
+def test_sparse_matrices_give_the_same_solution_as_dense_ones(cli, suffix):
+    grid = SparseGrid(least_sigma([2, 3, 5, 1e9], 20))
+    values, queries = np.cos(grid.points.sum(axis=1)), np.ones((1, 4))
+    problem = SurrogateProblem(grid.indices.to_sparse(), grid.sparse_points, values, queries)
+    write_problem(file := Path(f"problem.{suffix}"), "collocation_surrogate", problem, digest("", problem))
+    assert read_problem(file, SCHEMES["collocation_surrogate"])[0].points.nnz == np.count_nonzero(grid.points)
+    assert cli("solve", "collocation_surrogate", str(file), "solution.json").exit_code == 0
+    found = json.loads(Path("solution.json").read_text())["coefficients"]
+    np.testing.assert_allclose(np.ravel(found), grid.interpolate(values).coefficients)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"rows": [2]}, "in the sparse matrix `indices`"),
+        ({"rows": [0.5]}, "`rows` must hold whole numbers"),
+        ({"values": [0.5]}, "`indices` must hold whole numbers"),
+        ({"shape": [10**12, 1]}, "1 to 200000 indices"),
+        ({"data": [1]}, "must have exactly `shape`, `rows`, `columns`, `values`"),
+    ],
+)
+def test_a_wrong_sparse_matrix_is_refused(cli, changes, message):
+    indices = {"shape": [2, 1], "rows": [1], "columns": [0], "values": [1]} | changes
+    Path("problem.json").write_text(json.dumps({"indices": indices, "points": [-1, 1], "values": [1, 2], "queries": 0}))
+    done = cli("solve", "collocation_surrogate", "problem.json", "solution.json")
+    assert (done.exit_code, message in done.output) == (2, True)
+
+
+@pytest.mark.parametrize("field", [[[1, 2.5], [3, 4]], [[1, 2], [3]], [[1], [True]], [1, 2], [], [[1e999]], "text"])
+def test_a_large_field_of_json_reads_as_a_small_one_does(tmp_path, monkeypatch, field):
+    monkeypatch.setattr(array_files, "LARGE_FIELD", 0)
+    (tmp_path / "file.json").write_text(json.dumps({"field": field}))
+    found = array_files.read_arrays(tmp_path / "file.json")["field"]
+    assert (found.tolist() if isinstance(found, np.ndarray) else found) == field

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
+from refschemes.arrays import entries_of
 from refschemes.fields import Record
 
 Ladder = Literal["full", "short"] | int  # or a number of levels
@@ -40,7 +41,7 @@ def digest(label: str, problem: Record) -> str:
     for name, value in vars(problem).items():
         if value is None:
             continue
-        entries = np.abs(np.ravel(value)[:: 1 + np.size(value) // MOST_ENTRIES])
+        entries = np.abs(np.ravel(entries_of(value))[:: 1 + np.size(value) // MOST_ENTRIES])
         weights = 2 + np.cos(np.arange(entries.size))  # positive, and different at each place
         summary.append(f"{name} {np.shape(value)} {entries @ weights:.5e}")
     return hashlib.sha256(repr(summary).encode()).hexdigest()[:12]

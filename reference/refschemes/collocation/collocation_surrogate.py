@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from refschemes.arrays import real_array, refuse_masked
 from refschemes.collocation.collocation_points import combination
-from refschemes.fields import Array, Indices, Record, integer, real, require
+from refschemes.fields import Array, Indices, Record, integer, or_sparse, real, require
 from refschemes.solvers.polynomials import hermite
 from refschemes.solvers.polynomials.expansion import Expansion
 from refschemes.solvers.polynomials.grid_sum import GridSum, TensorProduct
@@ -29,8 +29,10 @@ class SurrogateProblem(Record):
     1e-9, so it needs double precision.
     """
 
-    indices: Indices = integer("a downward closed set, one s per row", "L", "D")
-    points: Array = real("the points of the tensor grids whose c_s is not 0, each once, in any order", "m", "D")
+    indices: Indices = or_sparse(integer("a downward closed set, one s per row", "L", "D"))
+    points: Array = or_sparse(
+        real("the points of the tensor grids whose c_s is not 0, each once, in any order", "m", "D")
+    )
     values: Array = real("the function's X components at the points", "m", "X")
     queries: Array = real("where to evaluate the polynomial", "Q", "D")
 
@@ -42,7 +44,7 @@ class SurrogateSolution(Record):
 
 
 def collocation_surrogate(problem: SurrogateProblem) -> SurrogateSolution:
-    grid, given = SparseGrid(IndexSet.from_array(problem.indices)), len(problem.points)
+    grid, given = SparseGrid(IndexSet.from_array(problem.indices)), problem.points.shape[0]
     require(given == len(grid), f"`points` has {given} rows; these indices have {len(grid)}")
     rows, distance = matching_rows(problem.points, grid.sparse_points)
     require(distance < SAME_POINT, "`points` are not those of `indices`, to ten digits")

@@ -52,9 +52,12 @@ def check(name: str, **options: Any) -> None:
 @click.argument("folder", metavar="DIR", type=shared.FOLDER)
 @shared.levels_option
 @shared.seed_option
+@click.option(
+    "--format", "suffix", type=click.Choice(["json", "npz"]), default="json", help="npz is quicker for large problems."
+)
 @shared.claims_option
-def export(name: str, folder: Path, levels: int | None, seed: int, files: tuple[Path, ...]) -> None:
-    """Write the problems of SCHEME as JSON files.
+def export(name: str, folder: Path, levels: int | None, seed: int, suffix: str, files: tuple[Path, ...]) -> None:
+    """Write the problems of SCHEME as files.
 
     Solve them anywhere, and then judge the solutions with `ratecheck check SCHEME --solutions DIR`.
     """
@@ -64,13 +67,14 @@ def export(name: str, folder: Path, levels: int | None, seed: int, files: tuple[
     scheme = shared.scheme_named(name, files)
     claims = claims_of(scheme.name, levels or "short", files)
     shared.prepare_folder(folder)
-    written = export(scheme, claims, folder, seed, levels or "short")
+    written = export(scheme, claims, folder, seed, levels or "short", suffix)
     own_claims = shared.repeated("--claims", *files)
     describe = shlex.join(["ratecheck", "describe", scheme.name, *own_claims])
-    click.echo(f"Wrote {len(written)} problems to {folder}. For each NAME.problem.json, write NAME.solution.json")
+    task = f"For each NAME.problem.{suffix}, write NAME.solution.{suffix}"
+    click.echo(f"Wrote {len(written)} problems to {folder}. {task}")
     click.echo(f"with its problem_id and the solution's fields ({describe}). Then run")
     click.echo("  " + shlex.join(["ratecheck", "check", scheme.name, "--solutions", str(folder), *own_claims]))
-    if others := set(folder.glob(f"{scheme.name}-seed*.problem.json")) - set(written):
+    if others := set(folder.glob(f"{scheme.name}-seed*.problem.{suffix}")) - set(written):
         click.echo(
             f"{folder} also holds {len(others)} problems of another export, such as {min(others).name}. "
             "Move them and their solutions elsewhere first: `check` takes one export at a time.",

@@ -1,4 +1,4 @@
-"""`check --command`: a program that reads one JSON file and writes another. No shell is involved."""
+"""`check --command`: a program that reads one file and writes another. No shell is involved."""
 
 import re
 import shlex
@@ -9,10 +9,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ratecheck.errors import ImplementationError, InputError
-from ratecheck.files import read_json
+from ratecheck.running.array_files import read_arrays
 from ratecheck.running.processes import TimedOutError, ending, kill_tree, last_output, new_log, start
 from ratecheck.running.protocol import write_problem
 from refschemes.fields import Record
+
+PLACEHOLDER = re.compile(r"\{(problem|solution)(\.npz)?\}")  # without the suffix, the file is JSON
 
 
 class Command:
@@ -22,9 +24,10 @@ class Command:
             self.words = shlex.split(line)
         except ValueError as cause:
             raise InputError(f"Cannot split --command into words: {cause}.") from None
-        for placeholder in ("{problem}", "{solution}"):
-            if placeholder not in line:
-                raise InputError(f"--command must contain {placeholder}, which stands for that file's path.")
+        self.names = {role: role + (suffix or ".json") for role, suffix in PLACEHOLDER.findall(line)}
+        for role in ("problem", "solution"):
+            if role not in self.names:
+                raise InputError(f"--command must contain {{{role}}}, which stands for that file's path.")
         if operators := {"|", "<", ">", ">>", "&&", "||", ";"}.intersection(self.words):
             raise InputError(f"--command runs without a shell, so {min(operators)} cannot work; use a script.")
         if not shutil.which(self.words[0]):
@@ -33,12 +36,13 @@ class Command:
     def __call__(self, problem: Record, problem_id: str) -> dict[str, Any]:
         with TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as name:
             folder = Path(name)
-            write_problem(folder / "problem.json", self.scheme, problem, problem_id)
+            solution_file = folder / self.names["solution"]
+            write_problem(folder / self.names["problem"], self.scheme, problem, problem_id)
             output = self._run(folder)
-            if not (folder / "solution.json").exists():
+            if not solution_file.exists():
                 raise ImplementationError(f"The command wrote no solution file.{output}")
             try:
-                solution = read_json(folder / "solution.json")
+                solution = read_arrays(solution_file)
             except InputError as cause:
                 raise ImplementationError(str(cause).replace(str(folder), "...") + output) from None
         if solution.get("problem_id", problem_id) != problem_id:
@@ -47,7 +51,7 @@ class Command:
 
     def _run(self, folder: Path) -> str:
         """Returns the end of what the program printed: its errors, and then its other output."""
-        words = [re.sub(r"\{(problem|solution)\}", lambda m: str(folder / f"{m[1]}.json"), w) for w in self.words]
+        words = [PLACEHOLDER.sub(lambda found: str(folder / self.names[found[1]]), word) for word in self.words]
         with new_log() as errors, new_log() as prints:
             process = start(words, stdin=subprocess.DEVNULL, stdout=prints, stderr=errors)
             try:

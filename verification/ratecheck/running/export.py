@@ -18,10 +18,12 @@ from refschemes.fields import Record
 EXPORT_ID = "export_id"  # a problem file's key. It tells whether this version poses the same set of problems.
 
 
-def export(scheme: Scheme, claims: Sequence[Claim], folder: Path, seed: int, ladder: Ladder) -> list[Path]:
+def export(
+    scheme: Scheme, claims: Sequence[Claim], folder: Path, seed: int, ladder: Ladder, suffix: str = "json"
+) -> list[Path]:
     problems = posed_problems(scheme, claims, seed, ladder)
     header = {EXPORT_ID: export_id(problems)}
-    files = {folder / f"{problem_id}.problem.json": problem_id for problem_id in problems}
+    files = {folder / f"{problem_id}.problem.{suffix}": problem_id for problem_id in problems}
     for file, problem_id in files.items():
         write_problem(file, scheme.name, problems[problem_id], problem_id, **header)
     return list(files)

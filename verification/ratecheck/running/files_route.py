@@ -5,14 +5,18 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ratecheck.claims import Claim
 from ratecheck.errors import ImplementationError, InputError, SkippedError
-from ratecheck.files import read_json
 from ratecheck.problem_id import Ladder, ProblemId
+from ratecheck.running.array_files import read_arrays
 from ratecheck.running.export import EXPORT_ID, export_id, posed_problems
 from ratecheck.schemes import Scheme
 from refschemes.fields import Record
 
+# A program may leave .npz files of its own in the folder, so ours are told by their names.
+FILES = ("[!.]*.[jJ][sS][oO][nN]", "[!.]*.problem.npz", "[!.]*.solution.npz")
 NOT_EXPORTED = "Another version of the claims made this export, which lacks this claim's problems. Export again."
 
 
@@ -52,15 +56,17 @@ class SolutionFiles:
     def _read_files(self) -> None:
         wanted = {field.name for field in fields(self.scheme.solution)}
         only_in_solutions = wanted - {field.name for field in fields(self.scheme.problem)}
-        for file in sorted(self.folder.glob("[!.]*.[jJ][sS][oO][nN]")):
-            content = read_json(file)
+        for file in sorted(file for pattern in FILES for file in self.folder.glob(pattern)):
+            content = read_arrays(file)
             if only_in_solutions & content.keys() or ("problem_id" in content and "format" not in content):
                 self._add_solution(file, content)
             else:
                 self._add_problem(file, content)
         if not self.solutions:
             names = "`, `".join(sorted(wanted))
-            raise InputError(f"{self.folder} holds no JSON file with `problem_id` and `{names}`.")
+            raise InputError(
+                f"{self.folder} holds no JSON file with `problem_id` and `{names}`, nor such a NAME.solution.npz."
+            )
 
     def _add_problem(self, file: Path, content: dict[str, Any]) -> None:
         problem_id = ProblemId.parse(content.get("problem_id"))
@@ -73,7 +79,7 @@ class SolutionFiles:
             raise InputError(f"{file} lacks `problem_id`; copy it from the problem that it solves.")
         if not (problem_id := ProblemId.parse(content["problem_id"])):
             raise InputError(f"{file} was made for another problem: {content['problem_id']!r} is no problem_id.")
-        if problem_id in self.solutions and self.solutions[problem_id] != content:
+        if problem_id in self.solutions and not _are_equal(self.solutions[problem_id], content):
             twin = self.solution_files[problem_id]
             raise InputError(f"{twin} and {file} are different solutions with the same problem_id.")
         self.solutions[problem_id], self.solution_files[problem_id] = content, file
@@ -91,3 +97,7 @@ class SolutionFiles:
                 f"problems of another, such as {strays[0].name}, are unanswered. Keep one export to a folder."
             )
         return first.seed, first.ladder
+
+
+def _are_equal(first: dict[str, Any], second: dict[str, Any]) -> bool:
+    return first.keys() == second.keys() and all(np.array_equal(first[name], second[name]) for name in first)

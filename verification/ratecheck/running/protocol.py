@@ -1,46 +1,36 @@
-"""Problems and solutions as files: JSON, or NumPy's .npz for large ones."""
+"""Problems and solutions as files."""
 
-from dataclasses import fields
-from io import BytesIO
+from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
-
-import numpy as np
-import orjson
 
 from ratecheck.errors import InputError, suggestion
-from ratecheck.files import read_json, write_file
 from ratecheck.results import FORMAT, require_our_format
+from ratecheck.running.array_files import json_bytes, read_arrays, sparse_matrix, write_arrays
 from ratecheck.schemes import Scheme, is_optional
 from refschemes.errors import InvalidProblemError
 from refschemes.fields import Record
 
 
 def record_text(record: Record, **header: object) -> bytes:
-    """orjson writes arrays without making lists. It cannot do the reading, since users' solutions may hold NaN."""
-    return orjson.dumps(header | _given(record), option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE)
+    return json_bytes(header | _given(record))
 
 
-def problem_text(scheme: str, problem: Record, problem_id: str, **header: object) -> bytes:
-    return record_text(problem, format=FORMAT, scheme=scheme, problem_id=problem_id, **header)
+def problem_text(scheme: str, problem: Record, problem_id: str) -> bytes:
+    return record_text(problem, **_header(scheme, problem_id))
 
 
 def write_problem(file: Path, scheme: str, problem: Record, problem_id: str, **header: object) -> None:
-    write_file(file, problem_text(scheme, problem, problem_id, **header))
+    write_arrays(file, _header(scheme, problem_id) | header | _given(problem))
 
 
 def write_solution(file: Path, solution: Record, **header: Any) -> None:
-    if _is_npz(file):
-        np.savez(archive := BytesIO(), **header, **_given(solution))
-        write_file(file, archive.getvalue())
-    else:
-        write_file(file, record_text(solution, **header))
+    write_arrays(file, header | _given(solution))
 
 
 def read_problem(file: Path, scheme: Scheme) -> tuple[Record, dict[str, Any]]:
     """The problem, and what its solution has to echo."""
-    content = _read_npz(file) if _is_npz(file) else read_json(file)
+    content = read_arrays(file)
     declared = fields(scheme.problem)
     require_our_format(file, content)
     if content.get("scheme", scheme.name) != scheme.name:
@@ -49,23 +39,22 @@ def read_problem(file: Path, scheme: Scheme) -> tuple[Record, dict[str, Any]]:
         strays = "".join(f" It has `{key}`.{hint}" for key in content if (hint := suggestion(key.lower(), missing)))
         raise InputError(f"{file} lacks `{'`, `'.join(missing)}`.{strays} See `ratecheck describe {scheme.name}`.")
     try:
-        problem = scheme.problem(**{field.name: content[field.name] for field in declared if field.name in content})
+        given = {field.name: _value(field, content[field.name]) for field in declared if field.name in content}
+        problem = scheme.problem(**given)
     except InvalidProblemError as cause:
         raise InputError(f"{file}: {cause}.") from None
     return problem, {key: content[key] for key in ["problem_id"] if key in content}
+
+
+def _header(scheme: str, problem_id: str) -> dict[str, object]:
+    return {"format": FORMAT, "scheme": scheme, "problem_id": problem_id}
 
 
 def _given(record: Record) -> dict[str, Any]:
     return {name: value for name, value in vars(record).items() if value is not None}
 
 
-def _is_npz(file: Path) -> bool:
-    return file.suffix.lower() == ".npz"
-
-
-def _read_npz(file: Path) -> dict[str, Any]:
-    try:
-        with file.open("rb") as opened, np.lib.npyio.NpzFile(opened, allow_pickle=False) as archive:
-            return {name: array.item() if array.ndim == 0 else array for name, array in archive.items()}
-    except (BadZipFile, ValueError, EOFError, AttributeError) as cause:
-        raise InputError(f"{file} is not an .npz file of plain arrays: {cause}.") from None
+def _value(field: Field[Any], stored: Any) -> Any:
+    if field.metadata.get("sparse") and isinstance(stored, dict):
+        return sparse_matrix(field.name, stored)
+    return stored

@@ -9,6 +9,8 @@ from scipy import sparse
 
 from refschemes.fields import Array, Indices
 
+OUTPUTS_AT_A_TIME = 32  # so that the work space stays small
+
 
 def kronecker(matrices: Iterable[Array]) -> Array:
     product = np.ones((1, 1))
@@ -47,12 +49,20 @@ class GridSum:
     shape: tuple[int, int]
 
     def __matmul__(self, values: Array) -> Array:
+        product = np.empty((self.shape[0], values.shape[1]), values.dtype)
+        ones, starts = np.ones(len(self.rows)), np.arange(len(self.rows) + 1)
+        adding_up = sparse.csc_array((ones, self.rows, starts), (self.shape[0], len(self.rows)))
+        for first in range(0, values.shape[1], OUTPUTS_AT_A_TIME):
+            chunk = slice(first, first + OUTPUTS_AT_A_TIME)
+            product[:, chunk] = adding_up @ self._grid_by_grid(np.ascontiguousarray(values[:, chunk]))
+        return product
+
+    def _grid_by_grid(self, values: Array) -> Array:
         parts = np.empty((len(self.rows), values.shape[1]), values.dtype)
         for term, span, size in self._placed():
             on_grids = values.take(self.columns[span].reshape(-1, size).T, axis=0)
             parts[span].reshape(len(term.weights), size, -1)[:] = term.apply(on_grids).transpose(0, 2, 1)
-        ones, starts = np.ones(len(parts)), np.arange(len(parts) + 1)
-        return sparse.csc_array((ones, self.rows, starts), (self.shape[0], len(parts))) @ parts
+        return parts
 
     @property
     def T(self) -> sparse.coo_array:

@@ -71,16 +71,21 @@ class IndexSet:
 
     @classmethod
     def from_array(cls, degrees: Indices) -> Self:
-        """From one row of degrees per index."""
+        """From one row of degrees per index, in a dense or a sparse matrix."""
+        require(degrees.shape[0] <= MOST_INDICES, TOO_MANY)
         matrix = sparse.csr_array(degrees)
         require(matrix.data.min(initial=0) >= 0, "a degree is negative")
         return cls(IndexTable.from_matrix(matrix), degrees.shape[1])
 
     def to_array(self) -> Indices:
-        degrees = np.zeros((len(self), self.active), dtype=np.intp)
+        """One row of degrees per index, up to the last variable in use."""
+        return self.to_sparse()[:, : self.active].toarray()
+
+    def to_sparse(self) -> sparse.csr_array:
+        """One row of degrees per index, in all variables."""
         rows, places = self.table.degrees.nonzero()
-        degrees[rows, self.table.variables[rows, places]] = self.table.degrees[rows, places]
-        return degrees
+        columns = self.table.variables[rows, places]
+        return sparse.csr_array((self.table.degrees[rows, places], (rows, columns)), (len(self), self.dimension))
 
     def _require_closed(self) -> None:
         rows, places = self.table.degrees.nonzero()
