@@ -42,10 +42,9 @@ def test_a_missed_loss_bound(order, stalled_from, verdict, words):
     assert (entry.verdict, words in entry.reason) == (verdict, True)
 
 
-def test_an_untrained_network_is_a_mutant_of_every_trained_claim_that_check_poses():
-    posed = [claim for claim in TRAINED if not claim.demanding]
-    assert posed
-    assert [c.id for c in posed if "an untrained network" not in [mutant.name for mutant in c.mutants]] == []
+def test_an_untrained_network_is_a_mutant_of_every_trained_claim():
+    assert TRAINED
+    assert [c.id for c in TRAINED if "an untrained network" not in [mutant.name for mutant in c.mutants]] == []
 
 
 def test_every_trained_claim_rejects_a_fault_in_the_code():

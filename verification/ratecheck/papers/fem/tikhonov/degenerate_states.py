@@ -2,6 +2,7 @@
 
 A bump of width r and height r^(1/2) at the boundary costs a fixed penalty. It moves the coefficient by r and the
 state by r^(k+1), so the worst noise leaves an error of order 1/(k+1) = 2/(beta + 4).
+The slopes near it only as fast as r falls, which for beta = 6 is delta^(1/5). That is why the ladder is so long.
 """
 
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ from ratecheck.instances.meshes import uniform_mesh
 from ratecheck.papers.fem import mutants as bugs
 from ratecheck.papers.fem.optimality import solved
 from ratecheck.papers.fem.tikhonov.rates import WORST, positivity
+
+MARGIN = 0.03  # less than the gap between the orders for neighbouring betas, of which 1/5 - 1/6 is the least
 
 
 def measure(trial: Trial, n: int, exact: DiffusionSolution, beta: int) -> dict[str, float]:
@@ -35,7 +38,7 @@ rate = partial(RateClaim, covers=["survey/Theorem 3.4"], x="delta", error="coeff
 
 def bound(study: Study, beta: int) -> Claim:
     proven = Fraction(1, 4 * (1 + beta))
-    false_bounds = [restated("the exponent for beta = 0", order=1 / 4, margin=0.04)] if beta >= 6 else []
+    false_bounds = [restated("the exponent for beta = 0", order=1 / 4, margin=MARGIN)] if beta >= 6 else []
     return rate(
         id=f"{study.name}.coefficient_error",
         statement=f"Under PC({beta}) and the worst noise, the L2 error of the coefficient is O(delta^({proven})).",
@@ -57,6 +60,7 @@ def claims(beta: int) -> Iterator[Claim]:
         scheme="tikhonov",
     )
     attained = Fraction(2, beta + 4)
+    as_for_beta_0 = [restated("the order attained for beta = 0", order=1 / 3)] if beta > 2 else []
     yield bound(study, beta)
     yield rate(
         id=f"{study.name}.sharp_coefficient_error",
@@ -65,9 +69,13 @@ def claims(beta: int) -> Iterator[Claim]:
         premises=[positivity(beta)],
         order=float(attained),
         sharp=True,
+        margin=MARGIN,
         mutants=[
             bugs.LINEAR_GAMMA,
             bugs.ADJOINT_SIGN,
+            bugs.ADJOINT_WITHOUT_MASS,
+            bugs.EARLY_STOP,
+            *as_for_beta_0,
             restated("the order for the next smaller beta", order=2 / (beta + 2)),
             restated("the order for the next larger beta", order=2 / (beta + 6)),
         ],

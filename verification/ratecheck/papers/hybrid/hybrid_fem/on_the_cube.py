@@ -1,17 +1,22 @@
 """Theorem 4.2 in three dimensions, with as many neurons as there are cells along an edge."""
 
-from ratecheck.claims import Trial
-from ratecheck.claims.trained_studies import scaled_field, trained_study
+from ratecheck.claims import BoundClaim, Trial
+from ratecheck.claims.own_loss import OWN_LOSS, check_returned_loss
+from ratecheck.claims.stationarity_faults import without_loss
+from ratecheck.claims.trained_studies import UNTRAINED, scaled_field, trained_study
 from ratecheck.claims.training import BOUND
 from ratecheck.instances.diffusion_problems import SOLUTIONS
-from ratecheck.papers.hybrid.hybrid_fem.rates import measure
+from ratecheck.papers.hybrid.hybrid_fem.rates import CONSTANT_GAMMA, LINEAR_GAMMA, RATIO, measure
 from ratecheck.papers.pinn.budgets import budget_rate
 
 LOSS_BOUND = 0.1
+DOUBLE_LOAD = without_loss(scaled_field("the load counted twice", "source", 2))
 
 
 def on_the_cube(trial: Trial, n: int) -> dict[str, float]:
-    return measure(trial, n, dim=3, subdivisions=0, hidden=[n]) | {BOUND: LOSS_BOUND}
+    values = measure(trial, n, dim=3, subdivisions=0, hidden=[n])
+    check_returned_loss(trial, values[OWN_LOSS])
+    return values | {BOUND: LOSS_BOUND}
 
 
 STUDY = trained_study(
@@ -33,6 +38,16 @@ CLAIMS = [
         x="delta",
         error="weighted error",
         order=1 / 2,
-        mutants=[scaled_field("the load counted twice", "source", 2)],
-    )
+        mutants=[UNTRAINED, DOUBLE_LOAD, LINEAR_GAMMA, CONSTANT_GAMMA],
+    ),
+    BoundClaim(
+        id=f"{STUDY.name}.beats_truth",
+        statement="On fresh points the loss is at most the truth's.",
+        covers=["survey/Lemma 4.3"],
+        study=STUDY,
+        quantity=RATIO,
+        limit=1,
+        demanding=True,
+        mutants=[UNTRAINED, DOUBLE_LOAD, without_loss(LINEAR_GAMMA)],
+    ),
 ]

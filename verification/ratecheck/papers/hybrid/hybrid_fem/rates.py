@@ -8,9 +8,11 @@ import numpy as np
 import skfem
 
 from ratecheck.claims import Claim, Trial, altered_problem, restated
+from ratecheck.claims.own_loss import OWN_LOSS
 from ratecheck.claims.trained_studies import UNTRAINED, fields_of, misreported, settings, trained_rate, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.diffusion_problems import SOLUTIONS, Noise, tikhonov_problem, white_noise, with_noise
+from ratecheck.instances.domains import Rule
 from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import uniform_mesh
 from ratecheck.instances.validation import Validation
@@ -19,6 +21,8 @@ from refschemes.fields import Array
 from refschemes.neural import HybridProblem
 
 LINEAR_GAMMA = altered_problem("gamma ~ delta, not delta^2", lambda problem: {"gamma": problem.gamma**0.5})
+CONSTANT_GAMMA = altered_problem("gamma not scaled with delta", lambda _: {"gamma": 1e-4})
+RATIO = "loss over the truth's"
 
 
 def vertex_rule(mesh: skfem.Mesh, n: int) -> Space:
@@ -46,26 +50,27 @@ def measure(
     def state(on: Space, a: Array) -> Array:
         return on.solve(on.stiffness(a.clip(posed.lower, posed.upper).reshape(on.basis.dx.shape)), load)
 
-    def loss(a: Array, gradient: Array) -> dict[str, float]:
-        misfit = space.nodal_norm(state(spaces[0], a) - posed.data)
-        return {"misfit": misfit**2 / 2, "penalty": posed.gamma * gauss.square(gradient) / 2}
+    def loss(u: Array, rule: Rule, gradient: Array) -> dict[str, float]:
+        return {"misfit": space.nodal_norm(u - posed.data) ** 2 / 2, "penalty": posed.gamma * rule.square(gradient) / 2}
 
     a, truth = fresh.coefficient.clip(posed.lower, posed.upper), exact.a(gauss.x)
     trial.show("coefficient", gauss.x, truth, a)
-    state_error = space.norm(space.error(exact.u, state(spaces[1], nodal.coefficient)))
+    u = state(spaces[1], nodal.coefficient)
+    fresh_loss = loss(state(spaces[0], fresh.coefficient), gauss, fresh.coefficient_gradient)
+    truths_loss = sum(loss(state(spaces[0], truth), gauss, exact.a.gradient(gauss.x).T).values())
     # A gradient below the truth's is bounded too, however it varies from level to level, and even if it is 0.
     gradient = max(vertices.norm(nodal.coefficient_gradient), gauss.norm(exact.a.gradient(gauss.x).T))
+    own_loss = sum(loss(u, vertices, nodal.coefficient_gradient).values())
     return {
         "delta": delta,
         "coefficient error": gauss.norm(a - truth),
         "weighted error": float(gauss.weights @ ((a / truth - 1) ** 2 * exact.weight(gauss.x))),
-        "state error": state_error,
+        "state error": space.norm(space.error(exact.u, u)),
         "scaled gradient": posed.gamma**0.5 * gradient,
         **positivity_constants(exact, gauss.x, np.minimum(gauss.x, 1 - gauss.x).min(axis=0)),
-        **validated(
-            loss(fresh.coefficient, fresh.coefficient_gradient),
-            2 * sum(loss(truth, exact.a.gradient(gauss.x).T).values()),
-        ),
+        RATIO: sum(fresh_loss.values()) / truths_loss,
+        OWN_LOSS: own_loss,
+        **validated(fresh_loss, 2 * truths_loss),
     }
 
 

@@ -7,25 +7,26 @@ smooth local minimiser instead, at 2.5 times the loss. The theorem says nothing 
 
 from functools import partial
 
-from ratecheck.claims import BoundClaim, Trial, altered_problem, restated
-from ratecheck.claims.trained_studies import trained_study
-from ratecheck.claims.training import BOUND, LOSS
+from ratecheck.claims import BoundClaim, Trial, restated
+from ratecheck.claims.own_loss import OWN_LOSS, check_returned_loss
+from ratecheck.claims.stationarity_faults import without_loss
+from ratecheck.claims.trained_studies import UNTRAINED, trained_study
+from ratecheck.claims.training import BOUND
 from ratecheck.instances.diffusion_problems import SOLUTIONS, worst_noise
 from ratecheck.papers.fem.tikhonov.rates import positivity
-from ratecheck.papers.hybrid.hybrid_fem.rates import LINEAR_GAMMA, measure
+from ratecheck.papers.hybrid.hybrid_fem.rates import CONSTANT_GAMMA, LINEAR_GAMMA, RATIO, measure
 from ratecheck.papers.pinn.budgets import NARROW, budget_rate
 
 CELLS_PER_NEURON, SECOND_LAYER = 4, 6
-RATIO = "loss over the truth's"
 LOSS_BOUND = 2e-3
-CONSTANT_GAMMA = altered_problem("gamma not scaled with delta", lambda _: {"gamma": 1e-4})
+FAULTS = [UNTRAINED, without_loss(CONSTANT_GAMMA), LINEAR_GAMMA]
 
 
 def with_worst_noise(trial: Trial, n: int) -> dict[str, float]:
     width = n // CELLS_PER_NEURON
     values = measure(trial, n, dim=1, subdivisions=1, hidden=[width, SECOND_LAYER], noise=worst_noise)
-    truths_loss = values[BOUND] / 2
-    return values | {"width": width, RATIO: values[LOSS] / truths_loss, BOUND: LOSS_BOUND}
+    check_returned_loss(trial, values[OWN_LOSS])
+    return values | {"width": width, BOUND: LOSS_BOUND}
 
 
 STUDY = trained_study(
@@ -55,7 +56,7 @@ CLAIMS = [
         quantity=RATIO,
         limit=0.5,
         demanding=True,
-        mutants=[NARROW, LINEAR_GAMMA],
+        mutants=[UNTRAINED, NARROW, without_loss(LINEAR_GAMMA)],
     ),
     rate(
         id=f"{STUDY.name}.state_error",
@@ -64,20 +65,20 @@ CLAIMS = [
         role="as_printed",
         error="state error",
         order=1,
-        mutants=[CONSTANT_GAMMA],
+        mutants=FAULTS,
     ),
     rate(
         id=f"{STUDY.name}.coefficient_error",
         statement="With a width that keeps epsilon ~ delta, the L2 error under the worst noise is O(delta^(1/4)).",
         role="as_printed",
         order=1 / 4,
-        mutants=[CONSTANT_GAMMA, restated("order 1/2", order=1 / 2)],
+        mutants=[*FAULTS, restated("order 1/2", order=1 / 2)],
     ),
     rate(
         id=f"{STUDY.name}.sharp_coefficient_error",
         statement="Its order is exactly 1/3, as for finite elements.",
         order=1 / 3,
         sharp=True,
-        mutants=[CONSTANT_GAMMA, restated("the proven order 1/4", order=1 / 4)],
+        mutants=[*FAULTS, restated("the proven order 1/4", order=1 / 4)],
     ),
 ]

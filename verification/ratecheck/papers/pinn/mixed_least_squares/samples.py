@@ -3,18 +3,19 @@
 The statistical terms of Theorem 5.3 fall as n^(-1/2), and delta^2 and gamma_a are coupled to fall so too.
 """
 
-from ratecheck.claims import Trial, altered_problem
-from ratecheck.claims.trained_studies import settings, trained_study
+from ratecheck.claims import BoundClaim, Trial, altered_problem
+from ratecheck.claims.trained_studies import UNTRAINED, settings, trained_study
 from ratecheck.claims.training import validated
 from ratecheck.instances.diffusion_data import SQUARE, Rippled
 from ratecheck.instances.domains import GAUSS, Sampler
 from ratecheck.instances.loss_terms import sizes, total
 from ratecheck.instances.validation import Validation
-from ratecheck.papers.pinn.budgets import budget_rate
+from ratecheck.papers.pinn.budgets import FIRST_POINTS, budget_rate
 from ratecheck.papers.pinn.coefficient_studies import HEAVY_PENALTY
 from ratecheck.papers.pinn.mixed_least_squares.loss import MIXED
 
 LOSS_BOUND = 5
+RATIO = "loss on the given points over the truth's"
 
 
 def measure(trial: Trial, n: int) -> dict[str, float]:
@@ -28,13 +29,16 @@ def measure(trial: Trial, n: int) -> dict[str, float]:
     MIXED.cross_check(validation, solution)
     inside, rim, *at_drawn = validation.split(solution)
     population = MIXED.terms(MIXED.problem(data, fine, **shared), inside, rim)
-    empirical = [total(MIXED.terms(problem, *at_drawn)), *([] if solution.loss is None else [solution.loss])]
+    own = total(MIXED.terms(problem, *at_drawn))
+    truths = total(MIXED.terms(problem, *(data.rival(rule.x) for rule in drawn)))
+    empirical = [own] if solution.loss is None else [own, solution.loss]
     domain = fine[0]
     error = inside.coefficient.clip(problem.lower, problem.upper) / data.a(domain.x) - 1
     return {
         "points": n,
         "weighted error": float(domain.weights @ (error**2 * data.weight(domain.x))),
         "statistical error": max(abs(total(population) - loss) for loss in empirical),
+        RATIO: own / truths,
         **validated(sizes(population), LOSS_BOUND),
     }
 
@@ -62,7 +66,7 @@ CLAIMS = [
         variable="n",
         error="statistical error",
         order=1 / 2,
-        mutants=[SUMS],
+        mutants=[UNTRAINED, SUMS],
     ),
     budget_rate(
         id=f"{STUDY.name}.weighted_error",
@@ -74,6 +78,16 @@ CLAIMS = [
         variable="n",
         error="weighted error",
         order=1 / 4,
-        mutants=[HEAVY_PENALTY],
+        mutants=[UNTRAINED, HEAVY_PENALTY],
+    ),
+    BoundClaim(
+        id=f"{STUDY.name}.beats_truth",
+        statement="On all n given points, the loss is at most the truth's, as that of a minimiser is.",
+        covers=["survey/Theorem 5.3"],
+        study=STUDY,
+        quantity=RATIO,
+        limit=1,
+        demanding=True,
+        mutants=[UNTRAINED, HEAVY_PENALTY, FIRST_POINTS],
     ),
 ]

@@ -1,5 +1,6 @@
 """Elliptic optimal control on the unit disc: Theorem 5.11 and the coercivity behind it."""
 
+from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -43,7 +44,12 @@ def errors_and_loss(cost: float, disc: Rule, circle: Rule, inside: Any, rim: Any
 
 
 def measure(
-    trial: Trial, target: float, cost: float, kind: str = "gauss", samples: int | None = None
+    trial: Trial,
+    target: float,
+    cost: float,
+    kind: str = "gauss",
+    samples: int | None = None,
+    solve: Callable[[Any], Any] | None = None,
 ) -> dict[str, float]:
     sampler, fine, circle = Sampler(kind, trial.rng, samples), GAUSS.ball([15, 37]), GAUSS.sphere([71])
     domain, validation = sampler.ball([12, 28]), Validation(trial.rng, fine, circle)
@@ -54,7 +60,7 @@ def measure(
         desired=STATE(domain.x) + cost * SHAPE.laplacian(domain.x),
         **weights(cost),
     )
-    solution, X = trial.solve(problem), validation.points.T
+    solution, X = (solve or trial.solve)(problem), validation.points.T
     validation.cross_check(solution, "state", "costate")
     truth = {
         "state": STATE(X),

@@ -3,19 +3,24 @@
 Its printed sample sizes have unknown exponents. The offset Rademacher complexity, on which it rests, gives 1/n.
 """
 
-from ratecheck.claims import Trial
-from ratecheck.claims.trained_studies import trained_study
+from ratecheck.claims import BoundClaim, Trial
+from ratecheck.claims.own_loss import OwnLoss
+from ratecheck.claims.stationarity_faults import without_loss
+from ratecheck.claims.trained_studies import UNTRAINED, trained_study
 from ratecheck.claims.training import BOUND
-from ratecheck.papers.pinn.budgets import budget_rate
+from ratecheck.papers.pinn.budgets import FIRST_POINTS, budget_rate
+from ratecheck.papers.pinn.pinn_control.loss import terms
 from ratecheck.papers.pinn.pinn_control.rates import COVERS, DESIRED_SIGN, INSTANCE, measure
 
 LOSS_BOUND = 1000
+RATIO = "loss on the given points over its target"
 
 
 def with_samples(trial: Trial, n: int) -> dict[str, float]:
     """Training goes on until its own error is negligible beside 1/n."""
-    values = measure(trial, target=1 / n**2, cost=1, kind="random", samples=n)
-    return values | {"points": n, BOUND: LOSS_BOUND}
+    own, target = OwnLoss(trial, terms), 1 / n**2
+    values = measure(trial, target, cost=1, kind="random", samples=n, solve=own.solve)
+    return values | {"points": n, RATIO: own.value / target, BOUND: LOSS_BOUND}
 
 
 STUDY = trained_study(
@@ -38,6 +43,16 @@ CLAIMS = [
         error="squared error",
         variable="n",
         order=1,
-        mutants=[DESIRED_SIGN],
-    )
+        mutants=[UNTRAINED, without_loss(DESIRED_SIGN), FIRST_POINTS],
+    ),
+    BoundClaim(
+        id=f"{STUDY.name}.reaches_the_target",
+        statement="On all n given points, the loss is at most twice the target at which training stops.",
+        covers=COVERS,
+        study=STUDY,
+        quantity=RATIO,
+        limit=2,
+        demanding=True,
+        mutants=[UNTRAINED, without_loss(FIRST_POINTS)],
+    ),
 ]

@@ -1,7 +1,7 @@
 """Theorem 5.4 against the width. On the square, Lemma 4.1 gives a network of size W the accuracy W^(-1/2)."""
 
 from ratecheck.claims import BoundClaim, Trial
-from ratecheck.claims.trained_studies import trained_study
+from ratecheck.claims.trained_studies import UNTRAINED, trained_study
 from ratecheck.claims.training import BOUND, LOSS
 from ratecheck.instances.diffusion_data import SQUARE, Rippled
 from ratecheck.papers.pinn.budgets import NARROW, budget_rate
@@ -37,7 +37,7 @@ CLAIMS = [
         error=LOSS,
         variable="n",
         order=1,
-        mutants=[NARROW],
+        mutants=[UNTRAINED, NARROW],
     ),
     BoundClaim(
         id=f"{STUDY.name}.beats_truth",
@@ -49,6 +49,6 @@ CLAIMS = [
         quantity="loss over the truth's",
         limit=1,
         demanding=True,
-        mutants=[NARROW],
+        mutants=[UNTRAINED, NARROW],
     ),
 ]

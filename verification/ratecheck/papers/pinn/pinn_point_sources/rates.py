@@ -1,7 +1,9 @@
 """Point sources: Theorems 5.7 and 5.9."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import combinations, permutations
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -46,6 +48,7 @@ def measure(
     prony: bool = True,
     kind: str = "gauss",
     samples: int | None = None,
+    solve: Callable[[Any], Any] | None = None,
 ) -> dict[str, float]:
     """`size` is delta or, if so many sources are `merging`, the radius of their ring."""
     sampler, truth = Sampler(kind, trial.rng, samples), ring(merging, size) if merging else SEPARATED[:, : d + 1]
@@ -76,7 +79,7 @@ def measure(
             prony=prony,
         )
 
-    solution = trial.solve(pose(domain, sphere))
+    solution = (solve or trial.solve)(pose(domain, sphere))
     validation.cross_check(solution, "state")
     (inside, edge), found = validation.split(solution), np.c_[solution.strengths, solution.locations]
     gaps = [np.array(order) - truth for order in permutations(found)]
@@ -119,7 +122,7 @@ def separated(d: int, prony: bool, levels: list[float]) -> list[Claim]:
             role="as_printed",
             error="total error",
             order=1 / 2,
-            mutants=[UNTRAINED, DOUBLED],
+            mutants=[UNTRAINED, DOUBLED, FLUX_SIGN],
         ),
         rate(
             id=f"{name}.separated",
