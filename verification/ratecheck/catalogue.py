@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import walk_packages
 
 from ratecheck import papers
-from ratecheck.claims.claim import Claim, Finding
+from ratecheck.claims.claim import Claim, Finding, StudyClaim
 from ratecheck.errors import InputError
 from ratecheck.problem_id import Ladder
 from ratecheck.schemes import find_scheme
@@ -22,9 +22,17 @@ def load_claims(files: tuple[Path, ...] = ()) -> dict[str, Claim]:
     else:
         modules = (import_module(found.name) for found in walk_packages(papers.__path__, f"{papers.__name__}."))
         claims = [claim for module in modules for claim in getattr(module, "CLAIMS", [])]
+        require_reasons_for_caps(claims)
     if repeated := [id_ for id_, count in Counter(claim.id for claim in claims).items() if count > 1]:
         raise InputError(f"Two claims have the id {repeated[0]!r}.")
     return {claim.id: claim for claim in claims}
+
+
+def require_reasons_for_caps(claims: list[Claim]) -> None:
+    """A ladder could end just before its claim fails, so the reader must be told why it ends."""
+    for claim in claims:
+        if isinstance(claim, StudyClaim) and claim.study.finest is not None and not claim.study.why_finest:
+            raise ValueError(f"the study {claim.study.name} has a `finest` level, but no `why_finest`")
 
 
 def claims_of(scheme: str, ladder: Ladder = "short", files: tuple[Path, ...] = ()) -> list[Claim]:

@@ -88,6 +88,7 @@ class _Entry(Struct, kw_only=True, omit_defaults=True, tag_field="kind"):
     reason: str
     seconds: float
     premises: list[str] | None = None
+    ladder_end: str | None = None  # where `--scale` stops, and why
     cause: str | None = None  # the first sentence of `diagnosis`, if that names a cause
     diagnosis: list[str] = []
     implied: dict[str, float] = {}

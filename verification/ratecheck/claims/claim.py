@@ -133,7 +133,7 @@ class StudyClaim(Claim):
         premises = [premise.statement for premise in self.premises]
         if self.study.trained:
             premises.append("on points that it was not trained on, each network's loss meets the stated bound")
-        return {"instance": self.study.instance, "premises": premises}
+        return {"instance": self.study.instance, "premises": premises, "ladder_end": self.study.ladder_end}
 
     def fixed_trials(self, ladder: Ladder) -> int:
         return sum(self.study.draws(level, 1) for level in self.study.ladder_levels(ladder))

@@ -40,6 +40,14 @@ class Study:
     scheme: str | None = None
     trained: bool = False  # then `measure` includes `training.validated(...)`
     finest: float | None = None  # the level that `--scale` does not go beyond
+    why_finest: str = ""  # the reason for that, in sentences, for the report
+
+    @property
+    def ladder_end(self) -> str | None:
+        """Where `--scale` stops and why, in sentences."""
+        if self.finest is None:
+            return None
+        return f"The ladder does not go beyond the level {self.finest:.7g}. {self.why_finest}".strip()
 
     def scaled_levels(self, scale: int) -> list[Any]:
         """With `scale` - 1 more levels, if three or more numbers make a ladder."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import sympy
 from scipy.fft import dst
-from sympy import cos, cosh, pi, sin
+from sympy import cos, pi, sin, tanh
 
 from ratecheck.instances.domains import GAUSS, Rule, Sampler
 from ratecheck.instances.manufactured import DiffusionSolution, Function, x, y, z
@@ -17,7 +17,7 @@ SQUARE = DiffusionSolution(1 + 2 * sin(2 * pi * x) * cos(pi * y) / 5, sin(pi * x
 RIPPLE = Function(2 * sin(2 * pi * x) * sin(2 * pi * y), (x, y))  # its L2 norm is 1
 ROD = 1 + cos(pi * x) / 4
 WIDTH = sympy.Symbol("l", positive=True)
-BUMPED = Function(ROD + sympy.sqrt(WIDTH) / cosh(x / WIDTH) ** 2, (x, WIDTH))
+BUMPED = Function(ROD + sympy.sqrt(WIDTH) * (1 - tanh(x / WIDTH) ** 2), (x, WIDTH))  # cosh would overflow
 
 
 class Rippled:

@@ -55,6 +55,7 @@ class NetworkKind:
             short=short,
             scheme=self.scheme,
             finest=LARGEST_SIZE,
+            why_finest="That is the largest size that the reference builds.",
         )
 
 

@@ -21,6 +21,7 @@ STATEMENT = "The coefficient is feasible, and its objective is within 1e-5 of th
 ACTIVE = Premise("the box is active", lambda table: table["nodes on a bound"].min() > 0)
 # Nodes, by dimension. Beyond, the checker's plain solves lose digits (1D) or take too long.
 MOST_CERTIFIED = {1: 1025, 2: 2401, 3: 1000}
+NOT_CERTIFIED = "The checker certifies no minimiser on a finer mesh: its plain solves lose digits or take too long."
 gap_claim = partial(BoundClaim, statement=STATEMENT, role="as_printed", quantity=GAP, limit=GAP_LIMIT)
 
 
@@ -66,6 +67,7 @@ def minimiser_claim(
     instance: str,
     mutants: Sequence[Mutant],
     box: Box,
+    finest: int | None = None,
 ) -> BoundClaim:
     """In the tight box, it is a premise that the minimiser touches a bound."""
 
@@ -74,5 +76,6 @@ def minimiser_claim(
         return compare_with_minimiser(trial, objective, solved(trial, objective))
 
     id_ = f"fem.{scheme}.{name}"
-    study = Study(id_, measure, levels, f"{instance}; n = {list(levels)}", short=2, scheme=scheme, finest=levels[-1])
+    instance = f"{instance}; n = {list(levels)}"
+    study = Study(id_, measure, levels, instance, short=2, scheme=scheme, finest=finest, why_finest=NOT_CERTIFIED)
     return gap_claim(id=id_, covers=covers, study=study, premises=[ACTIVE] if box == TIGHT else [], mutants=mutants)

@@ -12,6 +12,8 @@ from ratecheck.papers.multistep import mutants as bugs
 
 COVERS = ["survey/Theorem 4.3"]
 DURATION = 2
+TOO_LONG = "The memory doubles with each level, and a million steps already span five decades."
+ROUNDING = "Within a few more levels, the error would sink to the rounding in the differences of the states."
 
 
 def measure(trial: Trial, n: int, family: str, steps: int, curve: Trajectory = SPIRAL) -> dict[str, float]:
@@ -41,6 +43,7 @@ def study(name: str, family: str, steps: int, curve: Trajectory = SPIRAL) -> Stu
         instance=f"{curve} on [0, {DURATION}]; maximum norm",
         short=5,
         finest={1: 2**20, 2: 2**15, 3: 2**13}.get(order, 324),
+        why_finest=TOO_LONG if order == 1 else ROUNDING,
         scheme="multistep",
     )
 

@@ -37,7 +37,7 @@ class Formulation:
     theorem: str
     role: Role  # of the claims on that
     smoothness: float  # the noise is measured in H^smoothness
-    hidden: Sequence[int]  # on the square
+    hidden: Callable[[float], Sequence[int]]  # on the square, for a noise level
     pose: Callable[..., Any]  # (data, domain, boundary, **shared fields) -> problem
     terms: Callable[[Any, Any, Any], list[Term]]  # (problem, answer at its points, answer at its boundary points)
     cross_check: Callable[[Validation, Any], None]
@@ -88,18 +88,18 @@ def measure(
 
 
 def on_the_square(trial: Trial, delta: float, form: Formulation, kind: str = "gauss") -> dict[str, float]:
-    return measure(trial, form, Rippled(delta, form.smoothness), delta**2 / 10, form.hidden, kind, slack=1)
+    return measure(trial, form, Rippled(delta, form.smoothness), delta**2 / 10, form.hidden(delta), kind, slack=1)
 
 
 def with_a_bump(trial: Trial, width: float, form: Formulation) -> dict[str, float]:
     return measure(trial, form, Bumped(width, form.smoothness), Bumped(width, 1).delta ** 2 / 20, [16, 6])
 
 
-def square_study(form: Formulation, levels: list[float], replicates: Callable[[float], int], finest: float) -> Study:
+def square_study(form: Formulation, levels: list[float], **ladder: Any) -> Study:
     """Draws tell an optimiser's scatter from a drifting order."""
     instance = f"{form.square_instance}; the loss is bounded by the truth's"
     measure = partial(on_the_square, form=form)
-    return trained_study(f"{form.name}.2d", measure, levels, instance, replicates, 4, form.scheme, finest=finest)
+    return trained_study(f"{form.name}.2d", measure, levels, instance, short=4, scheme=form.scheme, **ladder)
 
 
 def square_claims(form: Formulation, study: Study, loss_bound: str, faults: list[Mutant]) -> list[Claim]:
@@ -138,7 +138,7 @@ def any_points_claim(form: Formulation, limit: float) -> Claim:
     return any_points(form.name, form.scheme, [form.theorem], measure, "relative coefficient error", limit, instance)
 
 
-def bump_claim(form: Formulation, order: float, role: Role, beside_the_proof: str) -> Claim:
+def bump_claim(form: Formulation, order: float, role: Role, beside_the_proof: str, **ladder: Any) -> Claim:
     norm = f"H^{form.smoothness:g}"
     study = trained_study(
         f"{form.name}.1d",
@@ -147,8 +147,8 @@ def bump_claim(form: Formulation, order: float, role: Role, beside_the_proof: st
         f"-(a u')' = 1 on (-1, 1), a = {ROD}; the data belong to a + sqrt(l) sech(x/l)^2; delta in {norm}; "
         "gamma_a is 1/20 of the squared H^1 noise; the loss is bounded by twice that of this second coefficient",
         replicates=2,
-        finest=0.2 / 32,
         scheme=form.scheme,
+        **ladder,
     )
     return trained_rate(
         id=f"{study.name}.sharp_coefficient_error",

@@ -7,7 +7,8 @@ from hypothesis import strategies
 
 from ratecheck.claims import Premise, PropertyClaim, RateClaim, Study, Trial, restated
 
-MODES = np.arange(1.0, 100_001)
+# The worst mode is up to 1/delta. Beyond the first 100,000, a sample of modes that are 1% apart is enough to find it.
+MODES = np.r_[np.arange(1.0, 1e5), np.geomspace(1e5, 1e14, 2000).round()]
 STABLE = Premise("(2.2) holds with omega(eta) = eta^(1/2)", lambda table: table["ratio in (2.2)"].max() <= 1 + 1e-12)
 
 
@@ -24,7 +25,7 @@ def worst_error(trial: Trial, delta: float, power: int) -> dict[str, float]:
 def tikhonov(power: int) -> Study:
     instance = f"K e_j = e_j/j, |e_j| = j in Z, the worst truth and noise among the e_j; gamma = delta^{power}"
     levels = [10 ** (-k / 2) for k in range(4, 10)]
-    return Study(f"stability.tikhonov.power{power}", partial(worst_error, power=power), levels, instance, finest=1e-5)
+    return Study(f"stability.tikhonov.power{power}", partial(worst_error, power=power), levels, instance)
 
 
 def interpolation_ratio(

@@ -75,8 +75,20 @@ def uniformly(trial: Trial, count: int, field: Field) -> dict[str, float]:
 def study(name: str, field: Field, kind: Any, weights: Weights = np.copy, counts: list[int] = COUNTS) -> Study:
     domain = {FreeEnd: "(0, 1) with u'(1) = 0", LognormalInterval: "(0, 1)", LognormalSquare: "the square, 24^2 cells"}
     measured = partial(in_the_mean, field=field, kind=kind, weights=weights)
-    instance, finest = f"{field}; f = 1 on {domain[kind]}", counts[-1] if kind is LognormalSquare else 4000
-    return Study(name, measured, counts, instance, short=4, scheme="collocation_surrogate", finest=finest)
+    if kind is LognormalSquare:
+        finest, obstacle = counts[-1], "the mesh would not resolve many more"
+    else:
+        finest, obstacle = 4000, "with more of them the dense array of points would take several GB"
+    return Study(
+        name,
+        measured,
+        counts,
+        f"{field}; f = 1 on {domain[kind]}",
+        short=4,
+        scheme="collocation_surrogate",
+        finest=finest,
+        why_finest=f"The next set uses over half of the field's variables, against the premise, and {obstacle}.",
+    )
 
 
 def capped(variables: int) -> Weights:

@@ -20,7 +20,15 @@ from ratecheck.instances.elements import Space
 from ratecheck.instances.meshes import irregular_mesh, uniform_mesh
 from ratecheck.instances.output_least_squares import Inversion
 from ratecheck.papers.fem import mutants as bugs
-from ratecheck.papers.fem.optimality import GAP, GAP_LIMIT, STATEMENT, compare_with_minimiser, minimiser_claim, solved
+from ratecheck.papers.fem.optimality import (
+    GAP,
+    GAP_LIMIT,
+    MOST_CERTIFIED,
+    STATEMENT,
+    compare_with_minimiser,
+    minimiser_claim,
+    solved,
+)
 
 MeshKind = Literal["uniform", "irregular"]
 COVERS = ["survey/Lemma 3.2", "survey/Theorem 3.4"]
@@ -40,7 +48,10 @@ def claim(
         f"{SOLUTIONS[dim]}; {mesh} meshes; white noise; h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box {list(box)}"
     )
     posed = partial(pose, dim=dim, mesh=mesh, box=box)
-    return minimiser_claim("tikhonov", f"{dim}d.minimiser.{name}", COVERS, posed, levels, instance, mutants, box)
+    finest = round(MOST_CERTIFIED[dim] ** (1 / dim)) - 1
+    return minimiser_claim(
+        "tikhonov", f"{dim}d.minimiser.{name}", COVERS, posed, levels, instance, mutants, box, finest
+    )
 
 
 def gap_with_any_weight(trial: Trial, dim: int, n: int, log_gamma: int, tight: bool) -> float:

@@ -25,6 +25,7 @@ from ratecheck.papers.fem.tikhonov.optimality import COVERS
 from refschemes.fields import Array
 
 PARAMETERS = "h = 1/n, delta = 4 h^2, gamma = 0.01 delta^2, box [0.5, 5]"
+TOO_MANY_NODES = "The next mesh has more nodes than the reference accepts, since its factors would take several GB."
 
 
 def measure(
@@ -135,6 +136,7 @@ SQUARE = white(
     PLANE,
     levels=[8, 12, 16, 24, 32, 48, 64, 128, 256],
     finest=512,
+    why_finest=TOO_MANY_NODES,
     short=6,
     replicates=lambda n: 3 if n <= 32 else 1,
 )
@@ -145,6 +147,7 @@ DISC = white(
     disc,
     levels=[4, 8, 16, 32, 64],
     finest=256,
+    why_finest=TOO_MANY_NODES,
     short=4,
     replicates=lambda n: 4 if n <= 16 else 1,
 )
@@ -155,6 +158,7 @@ CUBE = white(
     SOLID,
     levels=[5, 7, 9, 12, 16],
     finest=32,
+    why_finest=TOO_MANY_NODES,
     short=4,
     replicates=lambda n: 3 if n <= 12 else 1,
 )

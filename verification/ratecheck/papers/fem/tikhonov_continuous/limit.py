@@ -79,6 +79,8 @@ def claim(name: str, inversion: SmoothInversion, mutants: list[Mutant], premises
             instance,
             scheme="tikhonov_continuous",
             finest=FINEST[inversion.dim],
+            why_finest=f"There the reference's distance is under {REACHED:g}, which counts as 0. "
+            "Much finer levels would measure the error of the checker's own minimiser.",
         ),
         limit=limit,
         error=DISTANCE,
@@ -94,7 +96,7 @@ def without_volume(problem: ContinuousProblem) -> dict[str, float]:
 
 
 LEVELS = {1: [12, 16, 24, 32, 48, 64], 2: [8, 12, 16, 24, 32]}  # by dimension
-FINEST = {1: 256, 2: 64}  # beyond, the distance nears the error of the checker's own minimiser
+FINEST = {1: 256, 2: 64}  # by dimension
 # The objectives are well above 1, so that the default tolerances of common optimisers are tight enough.
 INTERVAL = SmoothInversion(
     1,

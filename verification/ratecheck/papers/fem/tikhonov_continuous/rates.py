@@ -41,7 +41,8 @@ def claims_for(dim: int, beta: int, levels: list[int], replicates: int) -> Itera
         f"{exact}; white noise; h = 1/n, delta = {4 * UNIT} h^2, gamma = 0.01 delta^2, box [0.5, 5]",
         replicates,
         scheme="tikhonov_continuous",
-        finest=256,
+        finest=1100 if dim == 1 else None,  # in 2D, no `--scale` gets near that
+        why_finest="The checker scales the noise with a dense matrix, whose memory grows as n^2.",
     )
     rate = partial(RateClaim, study=study, x="delta", floor=0, covers=COVERS, mutants=[bugs.ADJOINT_SIGN])
     exponent = Fraction(1, 4 * (1 + beta))

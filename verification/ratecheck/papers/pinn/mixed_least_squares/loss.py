@@ -35,7 +35,7 @@ MIXED = Formulation(
     theorem="survey/Theorem 5.3",
     role="as_printed",
     smoothness=1.5,  # (5.2)
-    hidden=[24],
+    hidden=lambda delta: [24] if delta >= 1e-3 else [36],  # Theorem 5.3 couples the networks' accuracy to delta
     pose=pose,
     terms=terms,
     cross_check=cross_check,

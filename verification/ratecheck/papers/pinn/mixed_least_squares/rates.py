@@ -26,12 +26,23 @@ def trace_study(s: float) -> Study:
 
 
 STUDY = square_study(
-    MIXED, [0.1, 0.04, 0.015, 5e-3, 1e-3], replicates=lambda delta: 3 if delta > 0.01 else 2, finest=1e-3
+    MIXED,
+    [0.1, 0.04, 0.015, 5e-3, 1e-3],
+    replicates=lambda delta: 3 if delta > 0.01 else 2,
+    finest=2e-4,
+    why_finest="Less noise needs a wider network still, and one draw there already trains for a quarter of a minute.",
 )
 CLAIMS = [
     *square_claims(MIXED, STUDY, "survey/Lemma 5.4", [misreported("flux_divergence")]),
     any_points_claim(MIXED, limit=0.03),
-    bump_claim(MIXED, 2 / 3, "observed", "where 1/2 is proven"),
+    bump_claim(
+        MIXED,
+        2 / 3,
+        "observed",
+        "where 1/2 is proven",
+        finest=0.2 / 128,
+        why_finest="The grid on which the checker measures the noise would not resolve a narrower bump.",
+    ),
     RateClaim(
         id="pinn.mixed.trace_as_printed",
         statement="The H^(3/2) norm of the noise does not bound its gradient on the boundary, as the proof assumes: "

@@ -19,6 +19,7 @@ from refschemes.neural import ContinuationProblem
 
 INNER, MIDDLE = 0.3, 0.6
 TAU = np.log(MIDDLE) / np.log(INNER)
+NEEDS_MORE = 5  # the degree of the noise from which it takes more neurons and points to fit it
 BESSEL = jn_zeros(0, 1)[0]  # its square is the disc's first eigenvalue
 
 
@@ -32,10 +33,11 @@ def measure(trial: Trial, n: int, kind: str = "gauss") -> dict[str, float]:
         return np.exp(on.x[0]) * np.cos(on.x[1]) + on.x[0] ** 2 / 2
 
     sampler, delta = Sampler(kind, trial.rng), INNER ** (n + 1)
-    domain, observed = sampler.ball([10, 32]), sampler.ball([6, 20], INNER)
+    width, counts = (48, [10, 32]) if n < NEEDS_MORE else (96, [14, 44])
+    domain, observed = sampler.ball(counts), sampler.ball([6, 20], INNER)
     whole, middle, inner = (GAUSS.ball([13, 41], radius) for radius in (1, MIDDLE, INNER))
     validation = Validation(trial.rng, whole, middle, inner)
-    shared = settings(trial, [48], validation.points, target=(0.01 * delta) ** 2)
+    shared = settings(trial, [width], validation.points, target=(0.01 * delta) ** 2)
 
     def pose(domain: Rule, observed: Rule) -> ContinuationProblem:
         return ContinuationProblem(
@@ -101,7 +103,9 @@ STUDY = trained_study(
     replicates=2,
     short=4,
     scheme="pinn_continuation",
-    finest=4,
+    finest=5,
+    why_finest="At the next level the target is 5e-12. The reference's training does not reach it on enough points, "
+    "with 48, 96 or 160 neurons, so the claims would be inconclusive or fail.",
 )
 COVERS = ["survey/Proposition 5.1"]
 HARMONIC = {

@@ -38,14 +38,14 @@ def boundary_study(form: Formulation, solve: Callable[[Any], Any]) -> Study:
     """The loss is validated with the boundary term that was trained on, which the truth need not make small."""
 
     def boundary_term(trial: Trial, delta: float) -> dict[str, float]:
-        return measure(trial, form, Rippled(delta, 1), delta**2 / 10, form.hidden, slack=0.5, solve=solve)
+        return measure(trial, form, Rippled(delta, 1), delta**2 / 10, form.hidden(delta), slack=0.5, solve=solve)
 
     instance = f"{SQUARE} on the unit square; delta = 0.01; the loss is bounded by half the truth's"
     return trained_study("pinn.diffusion.boundary_term", boundary_term, [0.01], instance)
 
 
 def without_noise(trial: Trial, gamma_a: float) -> dict[str, float]:
-    return measure(trial, PINN, Rippled(0, 1), gamma_a, PINN.hidden)
+    return measure(trial, PINN, Rippled(0, 1), gamma_a, PINN.hidden(0))
 
 
 stability = partial(

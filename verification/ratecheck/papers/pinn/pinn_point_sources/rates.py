@@ -27,6 +27,7 @@ SEPARATED = np.array([[1, 0.4, 0.2, 0.1], [1.5, -0.3, -0.35, -0.25]])  # rows (c
 # By dimension, the points per axis in the ball and on the sphere.
 COUNTS = {2: ([8, 24], [64]), 3: ([6, 7, 14], [12, 24])}
 FINE_COUNTS = {2: ([11, 35], [101]), 3: ([7, 9, 17], [15, 29])}
+FINEST = {2: 1e-5, 3: 1e-4}  # delta, by dimension
 
 
 def true_data(sources: Array, sphere: Rule) -> Array:
@@ -112,7 +113,8 @@ def separated(d: int, prony: bool, levels: list[float]) -> list[Claim]:
         2,
         short=4,
         scheme="pinn_point_sources",
-        finest=1e-5 if d == 2 else 1e-3,
+        finest=FINEST[d],
+        why_finest="With less noise, the accuracy of a network of this width nears delta, and its loss the bound.",
     )
     rate = partial(trained_rate, covers=COVERS, study=study, x="delta")
     return [
