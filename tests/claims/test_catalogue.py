@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ratecheck.catalogue import claims_of, load_claims
+from ratecheck.catalogue import claims_of, load_claims, require_reasons_for_caps
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import InputError
 from ratecheck.papers.fem import mutants
@@ -95,3 +95,18 @@ def test_patterns(patterns, count):
 def test_one_empty_pattern_among_others_is_bad_usage():
     with pytest.raises(InputError, match=r"'tihkonov'.*Did you mean 'tikhonov'"):
         select(CLAIMS, ["multistep", "tihkonov"])
+
+
+def test_a_cap_needs_a_reason():
+    claim = load_claims()["pinn.continuation.no_global_rate"]
+    with pytest.raises(ValueError, match=r"pinn\.continuation has a `finest` level, but no `why_finest`"):
+        require_reasons_for_caps([replace(claim, study=replace(claim.study, why_finest=""))])
+
+
+@pytest.mark.parametrize("beta", [2, 4, 6])
+def test_the_sharp_claims_tell_neighbouring_betas_apart(beta):
+    claim = load_claims()[f"fem.tikhonov.1d.flat_state.beta{beta}.sharp_coefficient_error"]
+    noise = load_baseline()[claim.id].x
+    for other in (beta - 2, beta, beta + 2):
+        errors = [delta ** (2 / (other + 4)) for delta in noise]
+        assert claim.fit(noise, errors).verdict == ("pass" if other == beta else "fail")

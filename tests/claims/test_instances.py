@@ -10,6 +10,7 @@ from ratecheck.instances.meshes import irregular_mesh, l_shape, oriented_cells, 
 from ratecheck.instances.multistep_problems import SPIRAL
 from ratecheck.papers.fem.interpolated_coefficient import ON_THE_L
 from refschemes.fem import tikhonov
+from refschemes.solvers.elements.vertex_rule import subdivide
 
 
 def noisy(space, delta, gamma, noise):
@@ -85,3 +86,17 @@ def test_the_certificate_measures_the_true_gap(size, rng):
     best = objective.at(tikhonov(objective.problem).coefficient)
     near = objective.at(best.a + size * rng.normal(size=len(best.a)))
     assert near.remaining_decrease() == pytest.approx(near.value / best.value - 1, rel=0.1)
+
+
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_sub_simplices_fill_a_cell_and_keep_their_shapes(d):
+    corners = np.random.default_rng(d).random((d + 1, d))
+    scaled_diameters = []
+    for n in range(1, 5):
+        barycentric, parts = subdivide(d, n)
+        small = (barycentric @ corners)[parts]
+        volumes = np.abs(np.linalg.det(small[:, 1:] - small[:, :1]) / np.linalg.det(corners[1:] - corners[0]))
+        assert volumes == pytest.approx(np.full(2 ** (d * n), 2.0 ** (-d * n)))
+        assert barycentric.min() == 0
+        scaled_diameters.append(2**n * np.linalg.norm(small[:, :, None] - small[:, None], axis=-1).max())
+    assert np.ptp(scaled_diameters) < 1e-12

@@ -14,7 +14,7 @@ from ratecheck.claims.training import validated
 from ratecheck.instances.diffusion_data import SQUARE, Bumped, Rippled
 from ratecheck.instances.domains import GAUSS, KINDS, Sampler, twisted_disc, warped_rectangle
 from ratecheck.running.evaluate import evaluate
-from refschemes.neural import pinn_continuation
+from refschemes.neural import pinn_continuation, pinn_control
 
 TRAINED = [claim for claim in load_claims().values() if getattr(getattr(claim, "study", None), "trained", False)]
 
@@ -75,6 +75,18 @@ def test_a_short_check_leaves_out_what_adam_cannot_reach():
         "pinn.diffusion.width.beats_truth",
         "pinn.diffusion.width.loss_order",
     }
+
+
+@pytest.mark.parametrize(
+    ("factor", "verdict", "is_unchecked"), [(1, "pass", False), (0.99, "fail", False), (None, "pass", True)]
+)
+def test_a_returned_loss_is_recomputed_on_the_given_points(factor, verdict, is_unchecked):
+    def solve(problem):
+        solution = pinn_control(problem)
+        return replace(solution, loss=factor and factor * solution.loss)
+
+    entry = evaluate(load_claims()["pinn.control.samples.reaches_the_target"], Lab(calling(solve), ladder=1))
+    assert (entry.verdict, bool(entry.unchecked)) == (verdict, is_unchecked)
 
 
 @pytest.mark.parametrize("kind", KINDS)

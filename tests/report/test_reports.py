@@ -25,6 +25,7 @@ def hostile_results():
     ]
     text = dict.fromkeys(["statement", "instance", "x_name", "error_name", "quantity", "reproduce"], HOSTILE)
     text |= {"reason": f"{HOSTILE}\n```\n{HOSTILE}", "verdict": "error", "covers": [HOSTILE], "premises": [HOSTILE]}
+    text["ladder_end"] = HOSTILE
     text |= {"cause": HOSTILE, "diagnosis": [HOSTILE], "implied": {HOSTILE: 2}, "unchecked": [HOSTILE]}
     text |= {"x": [0.5, 0.25], "error": [0.5, 0.1], "problem": HOSTILE, "solution": HOSTILE}
     text["measurements"] = {"study": HOSTILE, "level": [HOSTILE, "2"], "quantities": {HOSTILE: [1, None]}}

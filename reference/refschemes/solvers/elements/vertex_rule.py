@@ -1,12 +1,12 @@
 """The vertex rule Q_h on subdivided simplices, defined before (4.8)."""
 
+from itertools import permutations
 from math import factorial
 from typing import NamedTuple
 
 import numpy as np
 
 from refschemes.fields import Array, Indices
-from refschemes.solvers.elements.mesh import MESH_TYPES
 from refschemes.solvers.factors import Matrix
 
 
@@ -17,9 +17,25 @@ class VertexRule(NamedTuple):
 
 
 def subdivide(d: int, n: int) -> tuple[Array, Indices]:
-    """The 2^(d n) sub-simplices of equal volume: their nodes in barycentric coordinates, and their cells."""
-    mesh = MESH_TYPES[d].init_refdom().refined(n)
-    return np.c_[1 - mesh.p.sum(axis=0), mesh.p.T], mesh.t.T
+    """The 2^(d n) sub-simplices of equal volume: their nodes in barycentric coordinates, and their cells.
+
+    This is Freudenthal's subdivision of the simplex 2^n >= x_1 >= ... >= x_d >= 0, whose parts keep their shapes.
+    Repeated refinement with scikit-fem makes tetrahedra ever thinner, and then Q_h falls short of order 2.
+    """
+    side, shape = 2**n, [2**n + 1] * d
+    cubes = np.indices([side] * d).reshape(d, -1).T
+    cubes = cubes[_descends(cubes)]
+    # Each order of the axes gives a path through a cube, from its first corner to its last, and that spans a simplex.
+    paths = np.array([np.tri(d + 1, d, -1, dtype=int)[:, list(order)] for order in permutations(range(d))])
+    simplices = (cubes[:, None, None] + paths).reshape(-1, d + 1, d)
+    inside = simplices[_descends(simplices.sum(axis=1))]
+    numbers, cells = np.unique(np.ravel_multi_index(tuple(inside.reshape(-1, d).T), shape), return_inverse=True)
+    nodes = np.column_stack(np.unravel_index(numbers, shape))
+    return -np.diff(nodes, prepend=side, append=0) / side, cells.reshape(-1, d + 1)
+
+
+def _descends(rows: Indices) -> np.ndarray:
+    return np.all(np.diff(rows) <= 0, axis=1)
 
 
 def vertex_rule(points: Array, cells: Indices, n: int) -> VertexRule:

@@ -1,6 +1,6 @@
 """Theorem 3.1 and Remark 3.2, with the coefficient of degree r and the state of degree r+1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -61,7 +61,7 @@ DATA = {from_exact_data: "exact data", under_the_worst_noise: "the worst noise, 
 
 def study(name: str, measure: Any, exact: DiffusionSolution, degree: int, levels: list[int]) -> Study:
     measured, instance = partial(measure, exact=exact, degree=degree), f"{exact} on the unit square; {DATA[measure]}"
-    return Study(f"fem.falk.r{degree}.{name}", measured, levels, instance, scheme="falk")
+    return Study(f"fem.falk.r{degree}.{name}", measured, levels, instance, short=5, scheme="falk")
 
 
 def pose(trial: Trial, n: int, degree: int, box: Box) -> Inversion:
@@ -72,9 +72,9 @@ def pose(trial: Trial, n: int, degree: int, box: Box) -> Inversion:
 rate = partial(RateClaim, role="corrected", covers=COVERS, premises=[NON_VANISHING_GRADIENT], floor=0)
 
 
-def claims_for(degree: int, levels: list[int]) -> Iterator[Claim]:
+def claims_for(degree: int, levels: list[int], more_for_noise: Sequence[int] = ()) -> Iterator[Claim]:
     exact = study("exact_data", from_exact_data, OBLIQUE, degree, levels)
-    noisy = study("worst_noise", under_the_worst_noise, ALIGNED, degree, levels)
+    noisy = study("worst_noise", under_the_worst_noise, ALIGNED, degree, [*levels, *more_for_noise])
     yield rate(
         id=f"{exact.name}.coefficient_error",
         statement=f"With exact data the L2 error of the coefficient is O(h^{degree}).",
@@ -131,7 +131,8 @@ PRINTED, SWAPPED = (
 identifiable = partial(BoundClaim, covers=COVERS, quantity="number of invisible directions", limit=0)
 
 CLAIMS = [
-    *claims_for(1, [8, 12, 16, 24, 32]),
+    # Under noise the slopes dip near n = 20, and it takes these levels to show them rising to 1/3.
+    *claims_for(1, [8, 12, 16, 24, 32], more_for_noise=[40, 48]),
     *claims_for(2, [4, 6, 8, 12, 16]),
     rate(
         id="fem.falk.r2.aligned.sharp_coefficient_error",
