@@ -17,7 +17,8 @@ class HybridProblem(BergNystromProblem):
 
     The state u(a) is piecewise linear and 0 at the boundary nodes, and Q_h(a grad u . grad v) = (f, v) for every such
     v (4.10). The rule Q_h halves the edges of each cell n times, and adds up each part's volume times the mean at its
-    vertices. Both f and z are piecewise linear. The norm is L2, and it and (f, v) are integrated exactly.
+    vertices. In 3D the parts are those of Freudenthal's subdivision. Both f and z are piecewise linear. The norm is
+    L2, and it and (f, v) are integrated exactly.
     """
 
     gamma: float = real("the weight of the penalty")

@@ -14,7 +14,11 @@ A_WEEK = 604_800
 @click.command()
 @shared.scheme_argument
 @click.option("--python", metavar="MODULE:FUNCTION", help="Call this function on each problem.")
-@click.option("--command", metavar='"PROGRAM {problem} {solution}"', help="Run this program on JSON files.")
+@click.option(
+    "--command",
+    metavar='"PROGRAM {problem} {solution}"',
+    help="Run this program on JSON files. Write {problem.npz} and {solution.npz} for NumPy files.",
+)
 @click.option(
     "--solutions",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -53,7 +57,11 @@ def check(name: str, **options: Any) -> None:
 @shared.levels_option
 @shared.seed_option
 @click.option(
-    "--format", "suffix", type=click.Choice(["json", "npz"]), default="json", help="npz is quicker for large problems."
+    "--format",
+    "suffix",
+    type=click.Choice(["json", "npz"]),
+    default="json",
+    help="Write JSON, or NumPy's npz, which is quicker for large problems.",
 )
 @shared.claims_option
 def export(name: str, folder: Path, levels: int | None, seed: int, suffix: str, files: tuple[Path, ...]) -> None:

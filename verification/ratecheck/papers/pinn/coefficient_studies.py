@@ -83,7 +83,7 @@ def measure(
         "gamma_a": gamma_a,
         "coefficient error": fine.norm(a - truth),
         "relative coefficient error": fine.norm(a - truth) / fine.norm(truth),
-        "loss over the truth's": values[LOSS] / rival,
+        "ratio of the loss to the truth's": values[LOSS] / rival,
     }
 
 
@@ -126,7 +126,7 @@ def square_claims(form: Formulation, study: Study, loss_bound: str, faults: list
             covers=[loss_bound],
             role="corrected",
             study=study,
-            quantity="loss over the truth's",
+            quantity="ratio of the loss to the truth's",
             limit=1,
             mutants=[UNTRAINED, HEAVY_PENALTY, smaller_constant(0.1)],
         ),

@@ -12,7 +12,7 @@ from ratecheck.papers.pinn.coefficient_studies import HEAVY_PENALTY, WRONG_PENAL
 from ratecheck.papers.pinn.mixed_least_squares.loss import MIXED
 from ratecheck.papers.pinn.pinn_diffusion.loss import PINN
 
-RATIO = "weighted error over delta"
+RATIO = "ratio of the weighted error to delta"
 LOSS_BOUND = 2
 
 

@@ -22,7 +22,7 @@ from refschemes.neural import HybridProblem
 
 LINEAR_GAMMA = altered_problem("gamma ~ delta, not delta^2", lambda problem: {"gamma": problem.gamma**0.5})
 CONSTANT_GAMMA = altered_problem("gamma not scaled with delta", lambda _: {"gamma": 1e-4})
-RATIO = "loss over the truth's"
+RATIO = "ratio of the loss to the truth's"
 
 
 def vertex_rule(mesh: skfem.Mesh, n: int) -> Space:

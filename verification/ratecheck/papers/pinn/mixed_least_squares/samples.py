@@ -15,7 +15,7 @@ from ratecheck.papers.pinn.coefficient_studies import HEAVY_PENALTY
 from ratecheck.papers.pinn.mixed_least_squares.loss import MIXED
 
 LOSS_BOUND = 5
-RATIO = "loss on the given points over the truth's"
+RATIO = "ratio of the loss on the given points to the truth's"
 
 
 def measure(trial: Trial, n: int) -> dict[str, float]:

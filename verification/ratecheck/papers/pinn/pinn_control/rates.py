@@ -21,7 +21,7 @@ from ratecheck.papers.pinn.pinn_continuation.rates import BESSEL
 from ratecheck.papers.pinn.pinn_control.loss import terms
 from refschemes.neural import ControlProblem
 
-COVERS, RATIO = ["survey/Theorem 5.11"], "squared error over c times the loss"
+COVERS, RATIO = ["survey/Theorem 5.11"], "ratio of the squared error to c times the loss"
 RESCALED = "squared error times target over loss"  # so that draws, which end at different losses, are replicates
 STATE, SHAPE = (Function((1 - x**2 - y**2) * factor, (x, y)) for factor in (exp(x), sin(2 * y)))  # p = lambda SHAPE
 

@@ -13,7 +13,7 @@ from ratecheck.papers.pinn.pinn_control.loss import terms
 from ratecheck.papers.pinn.pinn_control.rates import COVERS, DESIRED_SIGN, INSTANCE, measure
 
 LOSS_BOUND = 1000
-RATIO = "loss on the given points over its target"
+RATIO = "ratio of the loss on the given points to its target"
 
 
 def with_samples(trial: Trial, n: int) -> dict[str, float]:

@@ -15,7 +15,7 @@ from ratecheck.papers.pinn.pinn_point_sources.loss import terms
 from ratecheck.papers.pinn.pinn_point_sources.rates import COVERS, DOUBLED, measure
 
 LOSS_BOUND = 10
-RATIO = "loss on the given points over delta^2"
+RATIO = "ratio of the loss on the given points to delta^2"
 FAULTS = [UNTRAINED, without_loss(DOUBLED), FIRST_POINTS]
 
 
