@@ -1,12 +1,15 @@
-"""Every scheme through Python, `solve` and `check`, on its smallest problem and on a large one. No peer."""
+"""Every scheme through Python, `solve` and `check`, and every other feature, on a small input and on a large one."""
 
+import os
 import subprocess
 import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
+from ratecheck import check_gradient, extrapolate
 from ratecheck.catalogue import claims_of
 from ratecheck.claims.lab import Lab
 from ratecheck.errors import UndecidedError
@@ -20,6 +23,7 @@ from refschemes.fem import tikhonov
 
 # A study, and a level with about ten times the unknowns of its finest. Other schemes get ten times the points.
 LARGE = {
+    "tikhonov_continuous": ("2d.white_noise", 100),
     "wang_zou": ("2d.flux.white_noise", 200),
     "kohn_lowe": ("white_noise", 400),
     "falk": ("r1.exact_data", 100),
@@ -59,7 +63,8 @@ def posed(scheme, size, monkeypatch):
 
 
 def ratecheck(folder, *words):
-    assert subprocess.run([sys.executable, "-m", "ratecheck", *words], cwd=folder, capture_output=True).returncode == 0
+    done = subprocess.run([sys.executable, "-m", "ratecheck", *words], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 CASES = [*((scheme, "small") for scheme in SCHEMES), *((scheme, "large") for scheme in [*LARGE, *SAMPLED])]
@@ -78,9 +83,13 @@ def test_solve(benchmark, monkeypatch, tmp_path, scheme, size):
     benchmark.pedantic(ratecheck, [tmp_path, "solve", scheme, "problem.json", "solution.json"])
 
 
-def test_solve_through_npz(benchmark, monkeypatch, tmp_path):
-    np.savez(tmp_path / "problem.npz", **vars(posed("collocation_surrogate", "large", monkeypatch)))
-    benchmark.pedantic(ratecheck, [tmp_path, "solve", "collocation_surrogate", "problem.npz", "solution.npz"])
+@pytest.mark.parametrize("matrix", [np.asarray, sparse.coo_array], ids=["dense", "sparse"])
+def test_solve_through_npz(benchmark, versus, best_of, monkeypatch, tmp_path, matrix):
+    scheme, problem = "collocation_surrogate", posed("collocation_surrogate", "large", monkeypatch)
+    problem = replace(problem, indices=matrix(problem.indices), points=matrix(problem.points))
+    write_problem(tmp_path / "problem.npz", scheme, problem, "")
+    benchmark.pedantic(ratecheck, [tmp_path, "solve", scheme, "problem.npz", "solution.npz"], rounds=3)
+    versus("the Python call", best_of(lambda: SCHEMES[scheme].reference(problem))[0])
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -98,3 +107,69 @@ def test_tikhonov_on_an_irregular_mesh(benchmark, d, n, box):
     objective = with_noise(clean, SOLUTIONS[d], delta, white_noise(rng))
     found = benchmark.pedantic(tikhonov, [objective.problem]).coefficient
     assert objective.at(found).value < objective.at(SOLUTIONS[d].a(clean.coefficients.nodes).clip(*box)).value
+
+
+@pytest.fixture
+def on_all_cores():
+    """Lifts the pinning of conftest.py."""
+    if not hasattr(os, "sched_setaffinity"):
+        pytest.skip("processes cannot be pinned here")
+    pinned = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, range(os.cpu_count()))
+    yield
+    os.sched_setaffinity(0, pinned)
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.parametrize("scheme", ["multistep", "tikhonov"])
+def test_check_with_jobs(benchmark, tmp_path, on_all_cores, scheme, jobs):
+    location = f"{SCHEMES[scheme].reference.__module__}:{scheme}"
+    benchmark.pedantic(ratecheck, [tmp_path, "check", scheme, "--python", location, "--jobs", jobs])
+
+
+def second_order(draws, series):
+    """Eight values of h, each `draws` times, and for each series errors of order 2."""
+    h, rng = np.repeat(0.5 ** np.arange(2, 10), draws)[:, None], np.random.default_rng(0)
+    scatter = np.exp(0.05 * rng.standard_normal((len(h), series))) if draws > 1 else 1
+    return h, rng.uniform(1, 2, series) * h**2 * (1 + h / 4) * scatter
+
+
+@pytest.mark.parametrize("values", [False, True], ids=["errors", "values"])
+@pytest.mark.parametrize(("draws", "series"), [(1, 1), (1, 190), (10_000, 1), (100, 190)])
+def test_fit(benchmark, tmp_path, draws, series, values):
+    h, errors = second_order(draws, series)
+    header = ",".join(["h", *(f"error{k}" for k in range(series))])
+    np.savetxt(tmp_path / "table.csv", np.c_[h, values + errors], "%.12g", ",", header=header, comments="")
+    benchmark.pedantic(ratecheck, [tmp_path, "fit", "table.csv", *["--values"] * values], rounds=3)
+
+
+@pytest.mark.parametrize("draws", [1, 10_000])
+def test_extrapolate(benchmark, draws):
+    h, errors = second_order(draws, series=1)
+    found = benchmark(extrapolate, h[:, 0], 1 + errors[:, 0])
+    assert abs(found.limit - 1) <= found.uncertainty
+
+
+@pytest.mark.parametrize("verdict", ["pass", "fail"])
+@pytest.mark.parametrize("size", [100, 1_000_000])
+def test_check_gradient(benchmark, size, verdict):
+    point, factor = np.random.default_rng(0).uniform(1, 2, size), {"pass": 1, "fail": 1.02}[verdict]
+    found = benchmark.pedantic(check_gradient, [lambda x: (np.sum(x * x * x), factor * 3 * x * x), point], rounds=3)
+    assert found.verdict == verdict
+
+
+OWN_INSTANCE = """
+from skfem import MeshTri
+from ratecheck.claims import x
+from ratecheck.own_instance import compare_schemes
+
+deltas = [0.04 / 4**level for level in range({levels})]
+CLAIMS = compare_schemes("l_shape", mesh=MeshTri.init_lshaped(), coefficient=2 + x / 2, source=10, deltas=deltas)
+"""
+
+
+@pytest.mark.parametrize("levels", [3, 5])
+def test_own_instance(benchmark, tmp_path, levels):
+    """Two more levels give 16 times the unknowns."""
+    (tmp_path / "mine.py").write_text(OWN_INSTANCE.format(levels=levels))
+    benchmark.pedantic(ratecheck, [tmp_path, "run", "--claims", "mine.py", "--jobs", "1"])

@@ -42,7 +42,9 @@ class Product:
     last: Indices
 
     def fill(self, basis: Array, y: Array) -> None:
-        np.multiply(basis[self.all_but_last], basis[self.last], out=basis[self.rows])
+        earlier, own = basis[: self.rows.start], basis[self.rows]
+        earlier.take(self.all_but_last, axis=0, out=own, mode="clip")  # in the default mode, `out` is buffered
+        own *= earlier[self.last]
 
 
 class Expansion:
