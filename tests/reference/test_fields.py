@@ -75,7 +75,7 @@ def test_out_of_memory_is_a_memory_error():
     script = """
 import resource, psutil, skfem, numpy as np
 from refschemes.fem import TikhonovProblem, tikhonov
-mesh = skfem.MeshTri().refined(7)
+mesh = skfem.MeshTri().refined(8)
 x, y = mesh.p
 problem = TikhonovProblem(mesh.p.T, mesh.t.T, mesh.boundary_nodes(), 1 + x, x * y * (1 - x) * (1 - y), 1e-6, 0.1, 9, 1)
 np.ones((300, 300)) @ np.ones((300, 300))  # BLAS takes its buffers now

@@ -105,7 +105,7 @@ def test_derivatives_along_random_directions(problem):
 
 def test_says_so_when_it_does_not_converge(problem, monkeypatch):
     monkeypatch.setattr(iteration, "MOST_STEPS", 2)
-    with pytest.raises(NotConvergedError, match="after 2") as alarm:
+    with pytest.raises(NotConvergedError, match="in 2 Gauss-Newton steps") as alarm:
         tikhonov(problem)
     assert alarm.value.last.coefficient.shape == (25,)
 

@@ -30,12 +30,6 @@ def ordered_solver(matrix: Matrix, order: Indices) -> LinearMap:
     return lambda load: factors.solve(load[order])[place]
 
 
-def schur_solver(matrix: Matrix, order: Indices, size: int) -> LinearMap:
-    """load -> S^-1 load, where S is the Schur complement of `matrix` on its last `size` unknowns."""
-    solve, padding = ordered_solver(matrix, order), np.zeros(len(order) - size)
-    return lambda load: solve(np.r_[padding, load])[len(padding) :]
-
-
 def root(matrix: Matrix) -> Matrix:
     """A sparse R with R'R = matrix, which is symmetric and positive definite."""
     factors = factorise(matrix)

@@ -1,6 +1,7 @@
 """A state equation K(a) u = load, where K is symmetric and depends on the coefficient a through a trilinear form."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 import skfem
@@ -8,8 +9,12 @@ from scipy import sparse
 from skfem.models import unit_load
 
 from refschemes.fields import Array, Indices
+from refschemes.solvers.elements.dissection import dissection_parts
 from refschemes.solvers.elements.edges import split_form, split_matrix
-from refschemes.solvers.factors import Matrix, factorise
+from refschemes.solvers.factors import LinearMap, Matrix, factorise
+from refschemes.solvers.multifrontal import Elimination
+
+LARGE = 3000  # unknowns; with fewer, or on a line, SuperLU is faster than dense blocks
 
 
 class Operator:
@@ -38,6 +43,7 @@ class Operator:
             self.fixed_weights = np.r_[self.fixed_weights, weights]
         self.G = G[:, self.free]
         self.G_transposed = self.G.T.tocsr()
+        self._latest: tuple[Array, LinearMap] | None = None
 
     def extend(self, u: Array) -> Array:
         """The state at all nodes."""
@@ -63,13 +69,29 @@ class Operator:
 
     def solver(self, a: Array) -> Callable[..., Array]:
         """load -> K(a)^-1 load. One refinement step makes it accurate to rounding on any mesh."""
-        factors = factorise(self.stiffness(a))
+        inverse = self._inverse(a)
 
         def solve(load: Array, refined: bool = True) -> Array:
-            u = factors.solve(load)
-            return u + factors.solve(load - self.apply(a, u)) if refined else u
+            u = inverse(load)
+            return u + inverse(load - self.apply(a, u)) if refined else u
 
         return solve
+
+    @cached_property
+    def parts(self) -> Indices:
+        """Of all nodes, by nested dissection."""
+        return dissection_parts(self.states)
+
+    @cached_property
+    def _elimination(self) -> Elimination:
+        return Elimination(self.parts[self.free])
+
+    def _inverse(self, a: Array) -> LinearMap:
+        """The latest is kept, since a derivative is often wanted where the value was just taken."""
+        if not (self._latest and np.array_equal(a, self._latest[0])):
+            is_large, K = len(self.free) > LARGE and self.states.mesh.dim() > 1, self.stiffness(a)
+            self._latest = a.copy(), self._elimination.solver(K) if is_large else factorise(K).solve
+        return self._latest[1]
 
     def _weights(self, a: Array) -> Array:
         return self.W @ a + self.fixed_weights

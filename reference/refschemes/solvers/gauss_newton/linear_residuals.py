@@ -9,10 +9,11 @@ import skfem
 from scipy import sparse
 
 from refschemes.fields import Array
-from refschemes.solvers.elements.dissection import dissection_rank
+from refschemes.solvers.elements.dissection import dissection_parts
 from refschemes.solvers.elements.sampling import sampled
-from refschemes.solvers.factors import LinearMap, Matrix, ordered_solver, schur_solver
+from refschemes.solvers.factors import LinearMap, Matrix
 from refschemes.solvers.gauss_newton.objective import Fit, Objective
+from refschemes.solvers.multifrontal import Elimination
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,10 @@ class LinearResiduals(Objective):
         self.S, self.A, self.b = sparse.vstack(S, format="csr"), sparse.vstack(A, format="csr"), np.concatenate(b)
         super().__init__(space.N, float(np.linalg.norm(self.b)))
         self.SS, self.SA, self.AA = self.S.T @ self.S, self.S.T @ self.A, self.A.T @ self.A
-        place = dissection_rank(space)
-        field_place = np.repeat(place, space.mesh.dim())
-        self.elimination_order = np.argsort(np.r_[field_place, place], kind="stable")
-        self.solve_field = ordered_solver(self.SS, np.argsort(field_place, kind="stable"))
+        part = dissection_parts(space)
+        field_part = np.repeat(part, space.mesh.dim())
+        self.elimination = Elimination(np.r_[field_part, part])
+        self.solve_field = Elimination(field_part).solver(self.SS)
 
     def fit(self, a: Array) -> "LinearResidualsAt":
         return LinearResidualsAt(self, a)
@@ -69,4 +70,4 @@ class LinearResidualsAt(Fit):
     def inverse(self, R: Matrix) -> LinearMap:
         terms = self.terms
         normal = sparse.block_array([[terms.SS, terms.SA], [terms.SA.T, terms.AA + R]], format="csr")
-        return schur_solver(normal, terms.elimination_order, terms.size)
+        return terms.elimination.schur_solver(normal, terms.size)

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from refschemes.fields import Array, Indices
+from refschemes.fields import Array
 from refschemes.solvers.elements import State
-from refschemes.solvers.elements.dissection import dissection_rank
+from refschemes.solvers.elements.dissection import ROOT
 from refschemes.solvers.elements.sampling import values
-from refschemes.solvers.factors import LinearMap, Matrix, schur_solver
+from refschemes.solvers.factors import LinearMap, Matrix
 from refschemes.solvers.gauss_newton.objective import Fit, Objective
+from refschemes.solvers.multifrontal import Elimination
 
 NOISY = 1.5  # the data's energy over the state's, at equal size
 
@@ -31,16 +32,16 @@ class Misfit(Objective):
         return self.state.extend(fit.u), float(np.sqrt(2 * fit.value))
 
     @cached_property
-    def elimination_order(self) -> Indices:
-        """Of (state, adjoint, mean, coefficient): nodes by nested dissection, each with its unknowns together."""
+    def elimination(self) -> Elimination:
+        """Of the unknowns (state, adjoint, mean, coefficient)."""
         states, coefficients = self.state.states, self.state.coefficients
-        place = coefficient_place = dissection_rank(states)
+        part = coefficient_part = self.state.parts
         if coefficients is not states:  # a coefficient has no pivot until the states around it are eliminated
-            neighbours = (abs(values(coefficients)).T @ abs(values(states))).astype(bool)
-            coefficient_place = (neighbours * place).max(axis=1).toarray()
-        state_place = place[self.state.free]
-        mean_place = np.full(self.state.removed_moments().shape[1], len(place))
-        return np.argsort(np.r_[state_place, state_place, mean_place, coefficient_place], kind="stable")
+            neighbours = Matrix(abs(values(coefficients)).T @ abs(values(states)))
+            coefficient_part = np.minimum.reduceat(part[neighbours.indices], neighbours.indptr[:-1])
+        state_part = part[self.state.free]
+        mean_part = np.full(self.state.removed_moments().shape[1], ROOT)
+        return Elimination(np.r_[state_part, state_part, mean_part, coefficient_part])
 
 
 class MisfitAt(Fit):
@@ -82,12 +83,12 @@ class MisfitAt(Fit):
         free, m = self.state.free, self.state.removed_moments()
         K, C, M = self.state.stiffness(self.a), self.coupling, self.misfit.norm[free][:, free]
         blocks = [
-            [K, None, None, C],
             [M, K, m, None],
+            [K, None, None, C],
             [m.T, None, sparse.eye_array(m.shape[1]), None],
             [None, C.T, None, R],
         ]
-        return schur_solver(sparse.block_array(blocks, format="csr"), self.misfit.elimination_order, len(self.a))
+        return self.misfit.elimination.schur_solver(sparse.block_array(blocks, format="csr"), len(self.a))
 
     def guided_by_data(self) -> "MisfitAt | None":
         """Linearised at the data, where the state will end up, unless noise dominates their gradient."""

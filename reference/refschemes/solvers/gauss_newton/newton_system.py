@@ -9,41 +9,47 @@ from refschemes.solvers.gauss_newton.objective import Point
 
 MOST_ITERATIONS = 12  # then new factors are cheaper
 ENERGY_TOLERANCE = 1e-4  # two digits in the energy norm
-SAME_DIAGONAL = 0.5  # the relative change of the barrier's curvature that old factors still serve
 
 
 class NewtonSystem:
-    def __init__(self) -> None:
+    """Each step is (a Hessian + diagonal)^-1 load. It may leave `negligible` of the objective ungained."""
+
+    def __init__(self, negligible: float) -> None:
+        self.negligible = negligible
         self.inverse: LinearMap | None = None
-        self.diagonal = np.zeros(0)  # the one that `inverse` was made with
+        self.a = np.zeros(0)  # the coefficient that `inverse` was made with
 
     def gauss_newton_step(self, point: Point, diagonal: Array, load: Array) -> Array:
-        step = self._with_old_factors(point, lambda step: point.gauss_newton(step) + diagonal * step, diagonal, load)
-        return self._new_factors(point, diagonal)(load) if step is None else step
+        if self.inverse and not self._is_fresh(point):
+            step, converged = self._iterate(point.gauss_newton, point, diagonal, load)
+            if converged:
+                return step
+            self.forget_factors()
+        return self._factors(point, diagonal)(load)
 
     def exact_step(self, point: Point, diagonal: Array, load: Array) -> Array:
-        """(Hessian + diagonal)^-1 load, or at least a direction of descent."""
-
-        def matrix(step: Array) -> Array:
-            return point.hessian(step) + diagonal * step
-
-        step = self._with_old_factors(point, matrix, diagonal, load)
-        return conjugate_gradients(matrix, self._new_factors(point, diagonal), load)[0] if step is None else step
+        """With the exact Hessian. If that is not positive definite, the result is still a direction of descent."""
+        step, converged = self._iterate(point.hessian, point, diagonal, load)
+        if converged or self._is_fresh(point):
+            return step
+        self.forget_factors()
+        return self._iterate(point.hessian, point, diagonal, load)[0]
 
     def forget_factors(self) -> None:
         self.inverse = None
 
-    def _with_old_factors(self, point: Point, matrix: LinearMap, diagonal: Array, load: Array) -> Array | None:
-        negligible = point.penalty.diagonal / len(load)
-        if not (self.inverse and np.allclose(diagonal, self.diagonal, rtol=SAME_DIAGONAL, atol=negligible)):
-            return None
-        step, converged = conjugate_gradients(matrix, self.inverse, load)
-        return step if converged else None
+    def _iterate(self, hessian: LinearMap, point: Point, diagonal: Array, load: Array) -> tuple[Array, bool]:
+        inverse = self._factors(point, diagonal)
+        return conjugate_gradients(lambda v: hessian(v) + diagonal * v, inverse, load, self.negligible * point.value)
 
-    def _new_factors(self, point: Point, diagonal: Array) -> LinearMap:
-        self.forget_factors()  # so that two are never in memory
+    def _is_fresh(self, point: Point) -> bool:
+        return self.a is point.a
+
+    def _factors(self, point: Point, diagonal: Array) -> LinearMap:
+        if self.inverse:
+            return self.inverse
         try:
-            self.inverse, self.diagonal = point.inverse(diagonal), diagonal
+            self.inverse, self.a = point.inverse(diagonal), point.a
         except np.linalg.LinAlgError:
             raise NotConvergedError(
                 "no minimiser was found, because the data do not determine the coefficient", point.a
@@ -51,23 +57,28 @@ class NewtonSystem:
         return self.inverse
 
 
-def conjugate_gradients(matrix: LinearMap, inverse: LinearMap, load: Array) -> tuple[Array, bool]:
+def conjugate_gradients(matrix: LinearMap, inverse: LinearMap, load: Array, negligible: float) -> tuple[Array, bool]:
     """The solution and whether it has converged; cut short at negative curvature.
 
     SciPy's `cg` has no such stop, and tests the Euclidean residual, which is blind to most modes here.
     """
     solution, residual = np.zeros_like(load), load
     direction = inverse(residual)
-    energy = residual @ direction
+    energy, gain = float(residual @ direction), 0.0
     for _ in range(MOST_ITERATIONS):
         image = matrix(direction)
-        if (curvature := direction @ image) <= 0:
+        if (curvature := float(direction @ image)) <= 0:
             return solution if solution.any() else direction, False
         solution = solution + energy / curvature * direction
+        last_gain, gain = gain, energy / curvature * energy
+        next_gain = gain * (gain / last_gain if last_gain > gain else 1)  # if the gains go on falling as they did
+        allowed = max(ENERGY_TOLERANCE * float(load @ solution), negligible)
+        if next_gain <= allowed:
+            return solution, True
         residual = residual - energy / curvature * image
         preconditioned = inverse(residual)
-        previous, energy = energy, residual @ preconditioned
-        if energy <= ENERGY_TOLERANCE * (load @ solution):
+        previous, energy = energy, float(residual @ preconditioned)
+        if energy <= allowed:
             return solution, True
         direction = preconditioned + energy / previous * direction
     return solution, False
