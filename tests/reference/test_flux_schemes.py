@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 from ratecheck.instances import diffusion_problems as problems
 from ratecheck.instances.elements import Space
@@ -13,6 +14,9 @@ from ratecheck.instances.manufactured import DiffusionSolution, x, y, z
 from ratecheck.instances.meshes import disc, irregular_mesh
 from refschemes import InvalidProblemError, NotConvergedError
 from refschemes.fem import falk, kohn_lowe, wang_zou
+from refschemes.fem.tikhonov import diffusion
+from refschemes.solvers.elements import MeanFreeState, linear_elements
+from refschemes.solvers.gauss_newton import Misfit, Penalty
 
 LINEAR = {  # a and u lie in every discrete space
     1: DiffusionSolution(1.5 + x, 2 * x, 1),
@@ -117,3 +121,12 @@ def test_a_solution_gives_its_state_and_misfit():
         point = objective.at(solution.coefficient)
         np.testing.assert_allclose(solution.state, point.u, atol=1e-12)
         assert solution.misfit == pytest.approx(objective.states.nodal_norm(point.u - objective.problem.data))
+
+
+def test_the_factors_invert_the_hessian_of_a_mean_free_state_in_any_norm():
+    rng = np.random.default_rng(0)
+    space = linear_elements(np.linspace(0, 1, 40)[:, None], np.c_[np.arange(39), np.arange(1, 40)])
+    state = MeanFreeState(diffusion, space, load=np.r_[-1, np.zeros(38), 1])
+    J = Misfit(state, rng.normal(size=40), norm=sparse.diags_array(rng.uniform(1, 9, 40)))
+    point, direction = (J + Penalty(1e-3 * sparse.eye_array(40))).at(rng.uniform(1, 2, 40)), rng.normal(size=40)
+    np.testing.assert_allclose(point.inverse(np.zeros(40))(point.gauss_newton(direction)), direction, atol=1e-8)

@@ -116,9 +116,9 @@ class State(Operator):
         """The inverse of `extend`."""
         return nodal[self.free]
 
-    def removed_moments(self) -> Matrix:
-        """m, where M - m m' is the mass matrix of the extended states. It has no column here."""
-        return Matrix((len(self.free), 0))
+    def shift_of_norm(self, norm: Matrix) -> tuple[Matrix, Matrix]:
+        """m and S, where the extended states' norm is that of the free nodes minus m S^-1 m'. They are empty here."""
+        return Matrix((len(self.free), 0)), Matrix((0, 0))
 
 
 class MeanFreeState(State):
@@ -130,8 +130,7 @@ class MeanFreeState(State):
     def __init__(
         self, form: skfem.TrilinearForm, states: skfem.Basis, load: Array, coefficients: skfem.Basis | None = None
     ) -> None:
-        self.volume = states.dx.sum()
-        self.shares = unit_load.assemble(states) / self.volume  # the mean of u is shares @ u
+        self.shares = unit_load.assemble(states) / states.dx.sum()  # the mean of u is shares @ u
         super().__init__(form, states, load, np.array([0]), coefficients)
 
     def extend(self, u: Array) -> Array:
@@ -144,5 +143,8 @@ class MeanFreeState(State):
     def free_values(self, nodal: Array) -> Array:
         return super().free_values(nodal - nodal[0])
 
-    def removed_moments(self) -> Matrix:
-        return Matrix(self.shares[self.free, None] * self.volume**0.5)
+    def shift_of_norm(self, norm: Matrix) -> tuple[Matrix, Matrix]:
+        moments = norm @ np.ones(self.states.N)
+        total = moments.sum()
+        mismatch = moments - total * self.shares  # 0 for the L2 norm
+        return Matrix(np.c_[moments, mismatch][self.free]), Matrix(np.diag([total, -total]))

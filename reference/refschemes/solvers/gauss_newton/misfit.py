@@ -40,7 +40,7 @@ class Misfit(Objective):
             neighbours = Matrix(abs(values(coefficients)).T @ abs(values(states)))
             coefficient_part = np.minimum.reduceat(part[neighbours.indices], neighbours.indptr[:-1])
         state_part = part[self.state.free]
-        mean_part = np.full(self.state.removed_moments().shape[1], ROOT)
+        mean_part = np.full(self.state.shift_of_norm(self.norm)[0].shape[1], ROOT)
         return Elimination(np.r_[state_part, state_part, mean_part, coefficient_part])
 
 
@@ -80,12 +80,12 @@ class MisfitAt(Fit):
 
     def inverse(self, R: Matrix) -> LinearMap:
         """The Hessian is dense, but it is a Schur complement of a sparse matrix."""
-        free, m = self.state.free, self.state.removed_moments()
+        free, (m, S) = self.state.free, self.state.shift_of_norm(self.misfit.norm)
         K, C, M = self.state.stiffness(self.a), self.coupling, self.misfit.norm[free][:, free]
         blocks = [
             [M, K, m, None],
             [K, None, None, C],
-            [m.T, None, sparse.eye_array(m.shape[1]), None],
+            [m.T, None, S, None],
             [None, C.T, None, R],
         ]
         return self.misfit.elimination.schur_solver(sparse.block_array(blocks, format="csr"), len(self.a))

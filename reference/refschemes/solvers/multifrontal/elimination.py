@@ -40,7 +40,7 @@ class Elimination:
         for batch in self.batches:
             fronts, size = _assemble(batch, matrix, updates), batch.own.shape[1]
             A, B, D = fronts[:, :size, :size], fronts[:, :size, size:], fronts[:, size:, size:]
-            A_inverse = np.linalg.inv(A)
+            A_inverse = np.linalg.inv(A).astype(float, copy=False)
             X = A_inverse @ B
             update = B.mT @ X
             updates.append(np.subtract(D, update, out=update))
