@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from ratecheck.running.protocol import write_problem
 from ratecheck.schemes import SCHEMES
 from refschemes.fem import tikhonov
 
+RELEASE = "4911f24"
 # A study, and a level with about ten times the unknowns of its finest. Other schemes get ten times the points.
 LARGE = {
     "tikhonov_continuous": ("2d.white_noise", 100),
@@ -98,15 +100,43 @@ def test_check(benchmark, tmp_path, scheme):
     benchmark.pedantic(ratecheck, [tmp_path, "check", scheme, "--python", location])
 
 
+@pytest.fixture
+def released(tmp_path):
+    """Times a scheme as it was in version 0.1.0, which it takes from the repository's history."""
+    folder = Path(__file__).parent
+    subprocess.run(
+        ["git", "archive", "-o", tmp_path / "old.zip", RELEASE, "reference"], cwd=folder.parents[1], check=True
+    )
+
+    def seconds(module, scheme, problem):
+        np.savez(tmp_path / "problem.npz", **vars(problem))
+        command = [sys.executable, folder / "peers/released.py", module, scheme, type(problem).__name__, "problem.npz"]
+        path = {"PYTHONPATH": str(tmp_path / "old.zip/reference")}
+        return float(subprocess.check_output(command, cwd=tmp_path, env=os.environ | path))
+
+    return seconds
+
+
 @pytest.mark.parametrize(
-    ("d", "n", "box"), [(1, 20_000, WIDE), (2, 256, WIDE), (2, 500, WIDE), (3, 30, WIDE), (2, 128, TIGHT)], ids=str
+    ("d", "n", "box"),
+    [(1, 20_000, WIDE), (2, 128, WIDE), (2, 128, TIGHT), (2, 256, WIDE), (2, 500, WIDE), (3, 30, WIDE)],
+    ids=str,
 )
-def test_tikhonov_on_an_irregular_mesh(benchmark, d, n, box):
+def test_tikhonov_on_an_irregular_mesh(benchmark, versus, released, d, n, box):
     rng, delta = np.random.default_rng(1), 8 / n**2
     clean = tikhonov_problem(Space(irregular_mesh(d, n, rng)), SOLUTIONS[d], 0.01 * delta**2, box)
     objective = with_noise(clean, SOLUTIONS[d], delta, white_noise(rng))
     found = benchmark.pedantic(tikhonov, [objective.problem]).coefficient
     assert objective.at(found).value < objective.at(SOLUTIONS[d].a(clean.coefficients.nodes).clip(*box)).value
+    versus("0.1.0", released("refschemes.fem", "tikhonov", objective.problem))
+
+
+def test_hybrid_fem_on_a_large_mesh(benchmark, versus, released, monkeypatch):
+    solve = SCHEMES["hybrid_fem"].reference
+    solve(posed("hybrid_fem", "small", monkeypatch))  # imports PyTorch
+    problem = posed("hybrid_fem", "large", monkeypatch)
+    benchmark.pedantic(solve, [problem])
+    versus("0.1.0", released("refschemes.neural", "hybrid_fem", problem))
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def test_a_singular_matrix_is_refused():
 
 
 @pytest.mark.parametrize("large", [0, 10**9])
-def test_a_state_follows_a_coefficient_that_is_changed_in_place(monkeypatch, large):
+def test_a_state_is_the_same_by_either_factorisation(monkeypatch, large):
     monkeypatch.setattr(state, "LARGE", large)
     space = space_on((2, 12), np.random.default_rng(0))
     u, a = State(diffusion, space, np.ones(space.N), space.mesh.boundary_nodes()), np.ones(space.N)

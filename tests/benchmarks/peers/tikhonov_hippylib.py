@@ -1,6 +1,6 @@
-"""hIPPYlib on a `tikhonov` problem, without the box, which is inactive. Runs in the Python that has FEniCS.
+"""hIPPYlib on a `tikhonov` problem. Runs in the Python that has FEniCS.
 
-Arguments: the problem's arrays, and the objective to reach. Prints the seconds and the objective reached.
+Arguments: the problem's arrays, the objective to reach, and the method. Prints the seconds and the objective reached.
 """
 
 import sys
@@ -9,6 +9,9 @@ import time
 import dolfin as dl
 import hippylib as hp
 import numpy as np
+from scipy.optimize import Bounds, minimize
+
+PATIENCE = 120  # seconds
 
 
 class Reached(Exception):
@@ -64,7 +67,7 @@ def lu(V):
     return hp.PETScLUSolver(V.mesh().mpi_comm(), "petsc")
 
 
-def solve(given, goal):
+def solve(given, goal, method):
     n = round(len(given["points"]) ** 0.5) - 1
     started, mesh = time.perf_counter(), dl.UnitSquareMesh(n, n)
     V = dl.FunctionSpace(mesh, "P", 1)
@@ -82,6 +85,11 @@ def solve(given, goal):
     pde.solver, pde.solver_fwd_inc, pde.solver_adj_inc = lu(V), lu(V), lu(V)
     prior = Seminorm(V, float(given["gamma"]))
     model = hp.Model(pde, prior, Misfit(prior.M, function(given["data"]).vector(), zero))
+    return method(model, function(given["start"]).vector(), given, goal, started)
+
+
+def newton_cg(model, start, _, goal, started):
+    """It knows no bounds, so it serves where the box is inactive."""
     checking = 0.0
 
     def stop_at_the_goal(_, x):
@@ -103,16 +111,39 @@ def solve(given, goal):
     }.items():
         options[name] = value
     try:
-        x = hp.ReducedSpaceNewtonCG(model, options, stop_at_the_goal).solve(
-            [None, function(given["start"]).vector(), None]
-        )
+        x = hp.ReducedSpaceNewtonCG(model, options, stop_at_the_goal).solve([None, start, None])
     except Reached as reached:
         return reached.args
     return time.perf_counter() - started, model.cost(x)[0]
 
 
+def l_bfgs_b(model, start, given, goal, started):
+    """SciPy keeps the bounds, as in dolfin-adjoint. hIPPYlib's own BFGS only clips its steps."""
+    x, gradient = model.generate_vector(), model.generate_vector(hp.PARAMETER)
+    best = np.inf
+
+    def objective(a):
+        nonlocal best
+        x[hp.PARAMETER].set_local(a)
+        model.solveFwd(x[hp.STATE], x)
+        cost = model.cost(x)[0]
+        best, seconds = min(best, cost), time.perf_counter() - started
+        if best <= goal or seconds > PATIENCE:
+            raise Reached(seconds, best)
+        model.solveAdj(x[hp.ADJOINT], x)
+        model.evalGradientParameter(x, gradient)
+        return cost / goal, gradient.get_local() / goal
+
+    box, options = Bounds(given["lower"], given["upper"]), {"ftol": 0, "gtol": 0, "maxcor": 30}
+    try:
+        minimize(objective, start.get_local(), jac=True, method="L-BFGS-B", bounds=box, options=options)
+    except Reached as reached:
+        return reached.args
+    return time.perf_counter() - started, best
+
+
 if __name__ == "__main__":
     dl.set_log_active(False)
     given = dict(np.load(sys.argv[1]))
-    solve(given, np.inf)  # compiles the forms
-    print(*solve(given, float(sys.argv[2])))
+    solve(given, np.inf, newton_cg)  # compiles the forms
+    print(*solve(given, float(sys.argv[2]), {"newton_cg": newton_cg, "l_bfgs_b": l_bfgs_b}[sys.argv[3]]))

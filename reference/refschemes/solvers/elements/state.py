@@ -43,7 +43,6 @@ class Operator:
             self.fixed_weights = np.r_[self.fixed_weights, weights]
         self.G = G[:, self.free]
         self.G_transposed = self.G.T.tocsr()
-        self._latest: tuple[Array, LinearMap] | None = None
 
     def extend(self, u: Array) -> Array:
         """The state at all nodes."""
@@ -69,7 +68,7 @@ class Operator:
 
     def solver(self, a: Array) -> Callable[..., Array]:
         """load -> K(a)^-1 load. One refinement step makes it accurate to rounding on any mesh."""
-        inverse = self._inverse(a)
+        inverse = self._inverse(self.stiffness(a))
 
         def solve(load: Array, refined: bool = True) -> Array:
             u = inverse(load)
@@ -86,12 +85,9 @@ class Operator:
     def _elimination(self) -> Elimination:
         return Elimination(self.parts[self.free])
 
-    def _inverse(self, a: Array) -> LinearMap:
-        """The latest is kept, since a derivative is often wanted where the value was just taken."""
-        if not (self._latest and np.array_equal(a, self._latest[0])):
-            is_large, K = len(self.free) > LARGE and self.states.mesh.dim() > 1, self.stiffness(a)
-            self._latest = a.copy(), self._elimination.solver(K) if is_large else factorise(K).solve
-        return self._latest[1]
+    def _inverse(self, K: Matrix) -> LinearMap:
+        is_large = len(self.free) > LARGE and self.states.mesh.dim() > 1
+        return self._elimination.solver(K) if is_large else factorise(K).solve
 
     def _weights(self, a: Array) -> Array:
         return self.W @ a + self.fixed_weights
