@@ -76,7 +76,7 @@ def _solve(factors: list[Eliminated], load: Array) -> Array:
     for factor in factors:
         own = x.take(factor.batch.own, axis=0)
         without_border.append(factor.A_inverse @ own)
-        x[factor.batch.reached] -= factor.batch.add_up @ (factor.X.mT @ own).reshape(-1, x.shape[1])
+        factor.batch.subtract_on_borders(x, factor.X.mT @ own)
     for factor in reversed(factors):
         x[factor.batch.own] = without_border.pop() - factor.X @ x.take(factor.batch.border, axis=0)
     return x[:-1].reshape(load.shape)

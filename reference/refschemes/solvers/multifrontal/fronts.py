@@ -5,11 +5,12 @@ its border: the unknowns of higher parts to which they are coupled once the lowe
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from refschemes.fields import Indices
+from refschemes.fields import Array, Indices
 from refschemes.solvers.factors import Matrix
 
 BATCH_ENTRIES = 60_000  # a subtree with at most so many entries is eliminated level by level, and stays in the cache
@@ -24,8 +25,19 @@ class Batch:
     entries: Indices  # the positions in the matrix's data that belong to the own rows
     places: Indices  # their positions in the flattened fronts
     child_places: list[Indices]  # for each batch just below: where its borders lie within their parents' fronts
-    reached: Indices  # the unknowns of all borders, once each
-    add_up: sparse.csc_array  # sums values on the flattened borders into values at `reached`
+
+    def subtract_on_borders(self, x: Array, values: Array) -> None:
+        """x[border] -= values, where an unknown may lie on several borders. There is a column per load."""
+        if x.shape[1] == 1:
+            np.subtract.at(x[:, 0], self.border.ravel(), values.ravel())
+        else:  # `at` is slow for whole rows
+            reached, add_up = self._summation
+            x[reached] -= add_up @ values.reshape(-1, x.shape[1])
+
+    @cached_property
+    def _summation(self) -> tuple[Indices, sparse.csc_array]:
+        reached, rows = np.unique(self.border, return_inverse=True)
+        return reached, sparse.csc_array((np.ones(rows.size), rows.ravel(), np.arange(rows.size + 1)))
 
 
 def batches(pattern: Matrix, part: Indices) -> list[Batch]:
@@ -58,7 +70,7 @@ class _Tree:
         places = (fronts * layout.width + rows - layout.first[fronts]) * layout.width + layout.place(fronts, columns)
         child_places = list(map(layout.place, parents, children))
         own, border = self.unknown[layout.own], self.unknown[layout.border]
-        self.batches.append(Batch(own, border, entries, places, child_places, *_summation(border)))
+        self.batches.append(Batch(own, border, entries, places, child_places))
         return layout.border
 
     def _below(self, start: int, stop: int) -> list[tuple[int, int]]:
@@ -106,8 +118,3 @@ def _padded(values: Indices, counts: Indices, padding: int) -> Indices:
     rows = np.full((len(counts), max(counts.max(), 1)), padding)
     rows[np.arange(rows.shape[1]) < counts[:, None]] = values
     return rows
-
-
-def _summation(border: Indices) -> tuple[Indices, sparse.csc_array]:
-    reached, rows = np.unique(border, return_inverse=True)
-    return reached, sparse.csc_array((np.ones(border.size), rows.ravel(), np.arange(border.size + 1)))
