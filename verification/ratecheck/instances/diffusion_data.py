@@ -8,7 +8,7 @@ import sympy
 from scipy.fft import dst
 from sympy import cos, pi, sin, tanh
 
-from ratecheck.instances.domains import GAUSS, Rule, Sampler
+from ratecheck.instances.domains import GAUSS, Rule, Sampler, warped_rectangle
 from ratecheck.instances.manufactured import DiffusionSolution, Function, x, y, z
 from refschemes.fields import Array
 
@@ -52,6 +52,11 @@ class RippledCube(Rippled):
     exact = DiffusionSolution(1 + sin(2 * x + y - z) / 4, sin(pi * x) * sin(pi * y) * sin(pi * z), dim=3)
     ripple, eigenvalue = Function(8**0.5 * sin(2 * pi * x) * sin(pi * y) * sin(pi * z), (x, y, z)), 6 * np.pi**2
     points_per_side, fine_points_per_side = 8, 11
+
+    def rules(self, sampler: Sampler, fine: bool = False) -> tuple[Rule, Rule]:
+        """Between the few planes of Gauss's training points, a network could hide a step."""
+        domain, boundary = super().rules(sampler, fine)
+        return domain if fine else warped_rectangle(self.sides, [self.points_per_side] * self.dim), boundary
 
 
 class Bumped:

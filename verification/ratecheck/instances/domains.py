@@ -107,11 +107,11 @@ def twisted_disc(rings: int, spokes: int, radius: float = 1) -> Rule:
 
 
 def warped_rectangle(sides: Sequence[tuple[float, float]], counts: Sequence[int]) -> Rule:
-    """Gauss's rule, with its rows and columns bent. Between straight ones, a network could hide a ripple."""
-    unit, (lower, upper) = GAUSS.box([(0, 1)] * 2, counts), np.transpose(sides)
+    """Gauss's rule on a rectangle or box, with its rows bent. Between straight ones, a network could hide a ripple."""
+    unit, (lower, upper) = GAUSS.box([(0, 1)] * len(sides), counts), np.transpose(sides)
     points, weights = unit.points.copy(), unit.weights * np.prod(upper - lower)
-    for axis in (0, 1):
-        s, bend = np.pi * points[:, axis], WARP * np.cos(2 * np.pi * points[:, 1 - axis] + 1)
+    for axis in range(len(sides)):
+        s, bend = np.pi * points[:, axis], WARP * np.cos(2 * np.pi * points[:, axis - 1] + 1)
         weights *= 1 + bend * np.cos(s)
         points[:, axis] += bend * np.sin(s) / np.pi
     return Rule(lower + (upper - lower) * points, weights, unit.normals)

@@ -3,6 +3,8 @@
 The statistical terms of Theorem 5.3 fall as n^(-1/2), and delta^2 and gamma_a are coupled to fall so too.
 """
 
+import numpy as np
+
 from ratecheck.claims import BoundClaim, Trial, altered_problem
 from ratecheck.claims.trained_studies import UNTRAINED, settings, trained_study
 from ratecheck.claims.training import validated
@@ -34,12 +36,14 @@ def measure(trial: Trial, n: int) -> dict[str, float]:
     empirical = [own] if solution.loss is None else [own, solution.loss]
     domain = fine[0]
     error = inside.coefficient.clip(problem.lower, problem.upper) / data.a(domain.x) - 1
+    # A minimiser on few points may be far off between them. That is the theorem's small probability, and no stall.
+    bound = np.inf if own <= truths else LOSS_BOUND
     return {
         "points": n,
         "weighted error": float(domain.weights @ (error**2 * data.weight(domain.x))),
         "statistical error": max(abs(total(population) - loss) for loss in empirical),
         RATIO: own / truths,
-        **validated(sizes(population), LOSS_BOUND),
+        **validated(sizes(population), bound),
     }
 
 
@@ -51,7 +55,8 @@ STUDY = trained_study(
     measure,
     [64, 128, 256, 512, 1024],
     f"{SQUARE} on the unit square; n random points inside and n on the boundary; delta = n^(-1/4) in H^1.5; "
-    f"gamma_a = delta^2/10; 12 neurons; the loss is bounded by {LOSS_BOUND}",
+    f"gamma_a = delta^2/10; 12 neurons; the loss is bounded by {LOSS_BOUND}, "
+    "unless it beats the truth's on the given points",
     replicates=lambda n: 3 if n < 512 else 2,
     scheme=MIXED.scheme,
 )
