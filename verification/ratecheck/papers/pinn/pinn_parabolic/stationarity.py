@@ -18,7 +18,8 @@ from ratecheck.instances.validation import Validation
 from ratecheck.papers.pinn.pinn_parabolic.loss import cross_check, ends, terms
 from refschemes.neural import ParabolicProblem
 
-COUNTS = [14, 10]
+COUNTS = [14, 16]  # with fewer times, a network can hide a jump just before T
+HIDDEN = [14, 14]  # narrower networks more often stop on a plateau
 LATER = 1.5  # a final time
 
 
@@ -30,7 +31,7 @@ def pose(trial: Trial, final_time: float = 1) -> TugOfWar:
     validation = Validation(trial.rng, domain, side, *ends(space, final_time))
     rate, first, second = varied(trial.rng, 2, -1, 0.2)
     problem = ParabolicProblem(
-        **settings(trial, [10, 10], validation.points)
+        **settings(trial, HIDDEN, validation.points)
         | domain.fields()
         | side.fields("boundary_")
         | space.fields("space_"),
