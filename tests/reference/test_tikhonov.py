@@ -12,7 +12,7 @@ from ratecheck.instances.meshes import irregular_mesh, l_shape, uniform_mesh
 from refschemes import InvalidProblemError, NotConvergedError
 from refschemes.fem import TikhonovProblem, tikhonov
 from refschemes.fem.tikhonov import objective
-from refschemes.solvers.gauss_newton import iteration
+from refschemes.solvers.gauss_newton import iteration, projected
 from support.objectives import tikhonov_objective
 
 
@@ -57,6 +57,30 @@ def test_agrees_with_another_optimiser_where_the_box_is_active(mesh):
     a = tikhonov(problem).coefficient
     assert {1.5, 2.5} <= set(a)
     np.testing.assert_allclose(a, other, atol=1e-5)
+
+
+@given(
+    st.sampled_from([(2, 12), (3, 4)]),
+    st.sampled_from([1e-4, 1e-2, 0.3]),
+    st.sampled_from([(1.7, 2.3), (2, 1e9), (0.01, 2)]),
+    st.integers(0, 2**32),
+)
+def test_projected_steps_reach_a_certified_minimiser_or_hand_over(size, noise, box, seed):
+    rng = np.random.default_rng(seed)
+    problem = problem_on(irregular_mesh(*size, rng), rng, noise, box)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(projected, "LARGE", 0)
+        patch.setattr(projected, "CROWDED", 0)
+        a = tikhonov(problem).coefficient
+    assert box[0] <= a.min() <= a.max() <= box[1]
+    assert tikhonov_objective(problem).at(a).remaining_decrease() < 1e-8
+
+
+def test_a_crowded_box_on_a_large_mesh_needs_no_barrier(monkeypatch):
+    rng = np.random.default_rng(3)
+    problem = problem_on(irregular_mesh(2, 56, rng), rng, box=(1.7, 2.3))
+    monkeypatch.delattr(iteration.Box, "switch_on")
+    assert tikhonov_objective(problem).at(tikhonov(problem).coefficient).remaining_decrease() < 1e-8
 
 
 @pytest.mark.parametrize("dim", [1, 2, 3])

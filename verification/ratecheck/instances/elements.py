@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import skfem
 from scipy.sparse import diags_array
-from scipy.sparse.linalg import cg
+from scipy.sparse.linalg import cg, splu
 from skfem.helpers import dot, grad
 from skfem.models import laplace, mass
 
@@ -60,12 +60,13 @@ class Space:
 
     def solve(self, stiffness: Any, load: Array) -> Array:
         """With u = 0 on the boundary."""
-        return skfem.solve(*skfem.condense(stiffness, load, D=self.boundary))
+        return skfem.solve(*skfem.condense(stiffness, load, D=self.boundary), solver=_solve_symmetric)
 
     def solve_with_mean_zero(self, stiffness: Any, load: Array) -> Array:
         """For a given flux. The test functions have mean 0 too."""
         volumes = self.mass @ self.basis.ones()
-        u = skfem.solve(*skfem.condense(stiffness, load - volumes * load.sum() / volumes.sum(), D=np.array([0])))
+        balanced = load - volumes * load.sum() / volumes.sum()
+        u = skfem.solve(*skfem.condense(stiffness, balanced, D=np.array([0])), solver=_solve_symmetric)
         return u - self.mean(u)
 
     def mean(self, values: Array) -> float:
@@ -115,3 +116,13 @@ class Space:
     def seminorm(self, values: Array) -> float:
         """|grad v| in L2."""
         return self.norm(np.linalg.norm(self.basis.interpolate(values).grad, axis=0))
+
+
+def _solve_symmetric(matrix: Any, load: Array) -> Array:
+    """An order for symmetric matrices takes a third of the time of SciPy's default. A singular matrix gives NaN."""
+    try:
+        return splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.01, options={"SymmetricMode": True}).solve(
+            load
+        )
+    except RuntimeError:
+        return np.full(load.shape, np.nan)

@@ -1,6 +1,6 @@
 """The constraint lower <= a <= upper, kept by a primal-dual logarithmic barrier.
 
-The barrier's weights are 0, which makes it vanish, until a step first runs into a bound.
+The barrier's weight is 0, which makes it vanish, until a step first runs into a bound.
 """
 
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from refschemes.fields import Array
 
 NEARLY = 0.995  # of the way to a bound
-MOST_OF_THE_WAY = 0.75  # a node on which the objective does not press goes half of the way
-FASTEST_FALL = 1e-3  # of the duality gap in one step
+TOUCHING = 1e-11  # a relative distance from a bound
+FASTEST_FALL = 0.01  # of the duality gap in one step
 INWARD = np.array([[1.0], [-1.0]])  # row 0 is the lower bound, row 1 the upper
 
 
@@ -18,12 +18,7 @@ class Box:
         self.lower, self.upper = lower, upper
         self.slack = np.array([a - lower, upper - a])  # kept apart from a, whose rounding it falls below
         self.multiplier = np.zeros_like(self.slack)
-        self.weights = np.zeros_like(self.slack)
-        self.is_arriving = np.zeros(self.slack.shape, dtype=bool)
-
-    @property
-    def is_on(self) -> bool:
-        return bool(self.multiplier.any())
+        self.weight = 0.0
 
     @property
     def gap(self) -> float:
@@ -32,7 +27,7 @@ class Box:
 
     @property
     def gradient(self) -> Array:
-        return -np.sum(self.weights * INWARD / self.slack, axis=0)
+        return -self.weight * np.sum(INWARD / self.slack, axis=0)
 
     @property
     def curvature(self) -> Array:
@@ -40,7 +35,7 @@ class Box:
 
     def change(self, step: Array) -> float:
         """Of the barrier's value."""
-        return -float(np.sum(self.weights * np.log1p(INWARD * step / self.slack)))
+        return -self.weight * float(np.log1p(INWARD * step / self.slack).sum())
 
     def room(self, step: Array) -> float:
         """The fraction of the step that stays inside."""
@@ -51,39 +46,27 @@ class Box:
         return np.clip(step, -NEARLY * self.slack[0], NEARLY * self.slack[1])
 
     def switch_on(self, gap: float) -> None:
-        self.multiplier = gap / self.slack.size / self.slack
+        self.weight = gap / self.slack.size
+        self.multiplier = self.weight / self.slack
 
-    def aim(self, free_step: Array, least_gap: float) -> None:
-        """Set the weights by Mehrotra's rule, from the Newton step that has all of them 0.
-
-        The further that step can go, the lower the next gap. Each weight also makes up for its second-order error.
-        """
-        move = INWARD * free_step
-        self.is_arriving = -move > MOST_OF_THE_WAY * self.slack
-        dual_move = self._dual_move(move, weights=0)
-        length = _fraction_keeping_positive(self.slack, move)
-        dual_length = _fraction_keeping_positive(self.multiplier, dual_move)
-        reached = np.sum((self.slack + length * move) * (self.multiplier + dual_length * dual_move))
-        fall = np.clip((reached / self.gap) ** 3, FASTEST_FALL, 1)
-        self.weights = max(fall * self.gap, least_gap) / self.slack.size - length * move * dual_length * dual_move
-
-    def advance(self, step: Array, length: float) -> None:
-        """Follow this share of the step, with each slack and each multiplier stopped just short of 0."""
+    def advance(self, step: Array, length: float, least_gap: float) -> None:
+        """Follow the step, then lower the weight: a hundredfold after a full step, hardly after a short one."""
         move = INWARD * self.limit(length * step)
-        dual_move = length * self._dual_move(move / length, self.weights)
+        dual_step = (self.weight - self.multiplier * move / length) / self.slack - self.multiplier
         self.slack = self.slack + move
-        self.multiplier = self.multiplier + np.maximum(dual_move, -NEARLY * self.multiplier)
-
-    def _dual_move(self, move: Array, weights: Array | float) -> Array:
-        """By Newton's method for multiplier * slack = weights."""
-        return (weights - self.multiplier * move) / self.slack - self.multiplier
+        if self.weight:
+            dual_length = _fraction_keeping_positive(self.multiplier, dual_step)
+            self.multiplier = self.multiplier + dual_length * dual_step
+            centring = max((1 - min(length, dual_length)) ** 2, FASTEST_FALL)
+            self.weight = min(self.weight, max(centring * self.gap, least_gap) / self.slack.size)
 
     def clip(self, a: Array) -> Array:
         return np.clip(a, self.lower, self.upper)
 
-    def land(self, a: Array) -> Array:
-        """With the nodes that are arriving at a bound set onto it."""
-        return np.select(list(self.is_arriving), [self.lower, self.upper], self.clip(a))
+    def snap(self, a: Array) -> Array:
+        """With the nodes that all but touch a bound set onto it."""
+        touching = [a < self.lower * (1 + TOUCHING), a > self.upper * (1 - TOUCHING)]
+        return np.select(touching, [self.lower, self.upper], a)
 
 
 def _fraction_keeping_positive(values: Array, step: Array) -> float:

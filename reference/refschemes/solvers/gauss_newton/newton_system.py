@@ -9,47 +9,46 @@ from refschemes.solvers.gauss_newton.objective import Point
 
 MOST_ITERATIONS = 12  # then new factors are cheaper
 ENERGY_TOLERANCE = 1e-4  # two digits in the energy norm
+SAME_DIAGONAL = 0.5  # the relative change of the barrier's curvature that old factors still serve
 
 
 class NewtonSystem:
-    """Each step is (a Hessian + diagonal)^-1 load. It may leave `negligible` of the objective ungained."""
-
     def __init__(self, negligible: float) -> None:
-        self.negligible = negligible
+        self.negligible = negligible  # the share of the objective that a step may leave ungained
         self.inverse: LinearMap | None = None
-        self.a = np.zeros(0)  # the coefficient that `inverse` was made with
+        self.diagonal = np.zeros(0)  # the one that `inverse` was made with
 
     def gauss_newton_step(self, point: Point, diagonal: Array, load: Array) -> Array:
-        if self.inverse and not self._is_fresh(point):
-            step, converged = self._iterate(point.gauss_newton, point, diagonal, load)
-            if converged:
-                return step
-            self.forget_factors()
-        return self._factors(point, diagonal)(load)
+        step = self._with_old_factors(point, lambda step: point.gauss_newton(step) + diagonal * step, diagonal, load)
+        return self._new_factors(point, diagonal)(load) if step is None else step
 
     def exact_step(self, point: Point, diagonal: Array, load: Array) -> Array:
-        """With the exact Hessian. If that is not positive definite, the result is still a direction of descent."""
-        step, converged = self._iterate(point.hessian, point, diagonal, load)
-        if converged or self._is_fresh(point):
-            return step
-        self.forget_factors()
-        return self._iterate(point.hessian, point, diagonal, load)[0]
+        """(Hessian + diagonal)^-1 load, or at least a direction of descent."""
+
+        def matrix(step: Array) -> Array:
+            return point.hessian(step) + diagonal * step
+
+        step = self._with_old_factors(point, matrix, diagonal, load)
+        if step is None:
+            step, _ = conjugate_gradients(
+                matrix, self._new_factors(point, diagonal), load, self.negligible * point.value
+            )
+        return step
 
     def forget_factors(self) -> None:
         self.inverse = None
 
-    def _iterate(self, hessian: LinearMap, point: Point, diagonal: Array, load: Array) -> tuple[Array, bool]:
-        inverse = self._factors(point, diagonal)
-        return conjugate_gradients(lambda v: hessian(v) + diagonal * v, inverse, load, self.negligible * point.value)
+    def _with_old_factors(self, point: Point, matrix: LinearMap, diagonal: Array, load: Array) -> Array | None:
+        unnoticed = point.penalty.diagonal / len(load)
+        if not (self.inverse and np.allclose(diagonal, self.diagonal, rtol=SAME_DIAGONAL, atol=unnoticed)):
+            return None
+        step, converged = conjugate_gradients(matrix, self.inverse, load, self.negligible * point.value)
+        return step if converged else None
 
-    def _is_fresh(self, point: Point) -> bool:
-        return self.a is point.a
-
-    def _factors(self, point: Point, diagonal: Array) -> LinearMap:
-        if self.inverse:
-            return self.inverse
+    def _new_factors(self, point: Point, diagonal: Array) -> LinearMap:
+        self.forget_factors()  # so that two are never in memory
         try:
-            self.inverse, self.a = point.inverse(diagonal), point.a
+            self.inverse, self.diagonal = point.inverse(diagonal), diagonal
         except np.linalg.LinAlgError:
             raise NotConvergedError(
                 "no minimiser was found, because the data do not determine the coefficient", point.a

@@ -50,7 +50,7 @@ def towards_the_data(point: Point, box: Box, newton: NewtonSystem) -> Point:
         guide = Point(point.objective, point.a, fit)
         step = newton.gauss_newton_step(guide, box.curvature, -guide.gradient)
         if box.room(step) == 1 and (trial := point.objective.at(point.a + step)).value < point.value:
-            box.advance(step, 1)
+            box.advance(step, 1, least_gap=0)
             return trial
         newton.forget_factors()
     return point

@@ -1,9 +1,10 @@
-"""Block elimination of each front [[A, B], [B', D]]: it keeps A^-1 and X = A^-1 B, and hands D - B' X to its parent.
+"""Block elimination of each front [[D, B'], [B, A]]: it keeps A^-1 and X = A^-1 B, and hands D - B' X to its parent.
 
 Pivots are chosen within A, so a saddle point needs no particular order. SuperLU takes several times as long on large
 meshes, and solves for one load at a time.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,6 +13,9 @@ import numpy as np
 from refschemes.fields import Array, Indices
 from refschemes.solvers.factors import LinearMap, Matrix
 from refschemes.solvers.multifrontal.fronts import Batch, batches
+
+LEAST_HEIGHT, MOST_STRIPS = 48, 10
+Strips = list[tuple[slice, Array]]
 
 
 @dataclass(frozen=True)
@@ -36,14 +40,14 @@ class Elimination:
         if not (self.pattern and all(map(np.array_equal, pattern, self.pattern))):
             self.pattern, self.batches = pattern, batches(matrix, self.part)
         factors: list[Eliminated] = []
-        updates: list[Array] = []
+        updates: list[Strips] = []
         for batch in self.batches:
-            fronts, size = _assemble(batch, matrix, updates), batch.own.shape[1]
-            A, B, D = fronts[:, :size, :size], fronts[:, :size, size:], fronts[:, size:, size:]
-            A_inverse = np.linalg.inv(A).astype(float, copy=False)
+            fronts, size = _assemble(batch, matrix, updates), batch.border.shape[1]
+            A, B, D = fronts[:, size:, size:], fronts[:, size:, :size], fronts[:, :size, :size]
+            is_lower = np.tri(A.shape[1], dtype=bool)
+            A_inverse = np.linalg.inv(np.where(is_lower, A, A.mT)).astype(float, copy=False)
             X = A_inverse @ B
-            update = B.mT @ X
-            updates.append(np.subtract(D, update, out=update))
+            updates.append(list(_update(D, B, X)))
             factors.append(Eliminated(batch, A_inverse, X))
         return partial(_solve, factors)
 
@@ -53,18 +57,30 @@ class Elimination:
         return lambda load: solve(np.r_[padding, load])[len(padding) :]
 
 
-def _assemble(batch: Batch, matrix: Matrix, updates: list[Array]) -> Array:
-    """The batch's fronts, from the matrix's entries and from its children's updates, which it takes off the stack."""
-    width = batch.own.shape[1] + batch.border.shape[1]
+def _update(D: Array, B: Array, X: Array) -> Iterator[tuple[slice, Array]]:
+    """D - B' X, in strips of rows that end at the diagonal."""
+    size = D.shape[1]
+    height = max(LEAST_HEIGHT, size // MOST_STRIPS)
+    for top in range(0, size, height):
+        rows = slice(top, top + height)
+        product = B.mT[:, rows] @ X[:, :, : rows.stop]
+        yield rows, np.subtract(D[:, rows, : rows.stop], product, out=product)
+
+
+def _assemble(batch: Batch, matrix: Matrix, updates: list[Strips]) -> Array:
+    """The fronts' lower triangles, from the matrix and from the children's updates, which it takes off the stack."""
+    size = batch.border.shape[1]
+    width = size + batch.own.shape[1]
     fronts = np.zeros((len(batch.own), width, width))
     flattened = fronts.reshape(-1)
     flattened[batch.places] = matrix.data[batch.entries]
     for places in reversed(batch.child_places):
         parents = np.arange(len(places))[:, None] // 2
         row_starts = (parents * width + places) * width
-        np.add.at(flattened, (row_starts[:, :, None] + places[:, None, :]).ravel(), updates.pop().ravel())
+        for rows, strip in updates.pop():
+            np.add.at(flattened, (row_starts[:, rows, None] + places[:, None, : rows.stop]).ravel(), strip.ravel())
     front, padding = np.nonzero(batch.own == matrix.shape[0])
-    fronts[front, padding, padding] = 1
+    fronts[front, size + padding, size + padding] = 1
     return fronts
 
 

@@ -1,7 +1,8 @@
 """Which dense blocks arise when a sparse symmetric matrix is eliminated along a dissection tree.
 
-The tree's root is part 1, and below part k lie the parts 2k and 2k + 1. A part's front holds its own unknowns and then
-its border: the unknowns of higher parts to which they are coupled once the lower parts are eliminated.
+The tree's root is part 1, and below part k lie the parts 2k and 2k + 1. A part's front holds its border and then its
+own unknowns. The border is the unknowns of higher parts to which these are coupled once the lower parts are gone.
+All fronts keep the unknowns in one order, so a child's lower triangle falls into its parent's.
 """
 
 from dataclasses import dataclass
@@ -67,7 +68,7 @@ class _Tree:
         fronts = self.part[rows] - start
         couplings = [(fronts, columns), *zip(parents, children, strict=True)]
         layout = _Layout(self.first[start : stop + 1], self.size, couplings)
-        places = (fronts * layout.width + rows - layout.first[fronts]) * layout.width + layout.place(fronts, columns)
+        places = (fronts * layout.width + layout.own_place(fronts, rows)) * layout.width + layout.place(fronts, columns)
         child_places = list(map(layout.place, parents, children))
         own, border = self.unknown[layout.own], self.unknown[layout.border]
         self.batches.append(Batch(own, border, entries, places, child_places))
@@ -106,8 +107,11 @@ class _Layout:
     def place(self, fronts: Indices, unknowns: Indices) -> Indices:
         """The padding carries only zeros, and gets place 0."""
         in_border = np.searchsorted(self.keys, self._key(fronts, unknowns)) - self.first_key[fronts]
-        in_own = np.where(unknowns < self.size, unknowns - self.first[fronts], 0)
-        return np.where(unknowns < self.first[0], self.own.shape[1] + in_border, in_own)
+        in_own = np.where(unknowns < self.size, self.own_place(fronts, unknowns), 0)
+        return np.where(unknowns < self.first[0], in_border, in_own)
+
+    def own_place(self, fronts: Indices, unknowns: Indices) -> Indices:
+        return self.border.shape[1] + unknowns - self.first[fronts]
 
     def _key(self, fronts: Indices, unknowns: Indices | int) -> Indices:
         return fronts * self.size + unknowns
