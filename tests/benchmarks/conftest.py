@@ -36,5 +36,24 @@ def versus(benchmark, request):
     return record
 
 
+@pytest.fixture
+def remark(benchmark, request):
+    """Like `versus`, for work that has no peer."""
+    return lambda note: RACES.append(
+        [request.node.name.removeprefix("test_"), benchmark.stats["min"], *[None] * 3, note]
+    )
+
+
+@pytest.fixture
+def on_all_cores():
+    """Lifts the pinning to one core."""
+    if not hasattr(os, "sched_setaffinity"):
+        pytest.skip("processes cannot be pinned here")
+    pinned = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, range(os.cpu_count()))
+    yield
+    os.sched_setaffinity(0, pinned)
+
+
 def pytest_terminal_summary(terminalreporter):
     terminalreporter.write_line(tabulate(RACES, ["work", "ours, s", "peer", "peer, s", "ratio", ""], floatfmt=".3g"))

@@ -139,17 +139,6 @@ def test_hybrid_fem_on_a_large_mesh(benchmark, versus, released, monkeypatch):
     versus("0.1.0", released("refschemes.neural", "hybrid_fem", problem))
 
 
-@pytest.fixture
-def on_all_cores():
-    """Lifts the pinning of conftest.py."""
-    if not hasattr(os, "sched_setaffinity"):
-        pytest.skip("processes cannot be pinned here")
-    pinned = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, range(os.cpu_count()))
-    yield
-    os.sched_setaffinity(0, pinned)
-
-
 @pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize("scheme", ["multistep", "tikhonov"])
 def test_check_with_jobs(benchmark, tmp_path, on_all_cores, scheme, jobs):

@@ -64,7 +64,7 @@ def deepxde_seconds(problem, adam, accuracy):
     return watch.seconds, watch.best
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, 14, 18])  # of the seeds 0 to 29, ours is slow on 14 and 18
 @pytest.mark.parametrize("networks", NETWORKS)
 def test_pinn_to_1e_3(benchmark, versus, monkeypatch, networks, seed):
     monkeypatch.setenv("DDE_BACKEND", "pytorch")
