@@ -136,10 +136,13 @@ class Trial:
         self.solves += 1  # two problems of one trial may differ by less than the digest sees
         name = digest(f"{self.label}, solve {self.solves}", problem)
         self.problem_id = str(ProblemId(scheme.name, self.seed, self.ladder, name))
-        solver, copy = self.solver or calling(scheme.reference), deepcopy(problem)
+        solver = self.solver or calling(scheme.reference)
+        # Other code may write into its problem. The built-in references do not, and a copy can take hundreds of MB.
+        is_trusted = self.solver is None and scheme.reference.__module__.startswith("refschemes.")
+        handed = problem if is_trusted else deepcopy(problem)
         started = time.perf_counter()
         try:
-            result = solver(copy, self.problem_id)
+            result = solver(handed, self.problem_id)
         except (ClaimEndedError, MissingExtraError):
             raise
         except (Exception, SystemExit) as cause:
