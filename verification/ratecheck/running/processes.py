@@ -1,7 +1,9 @@
 """Child processes that can be ended together with everything that they started."""
 
+import ctypes
 import os
 import pickle
+import platform
 import signal
 import subprocess
 import sys
@@ -50,6 +52,12 @@ def kill_tree(pid: int) -> None:
         for leader in {pid, *(process.pid for process in family)}:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(leader, signal.SIGKILL)
+
+
+def release_free_memory() -> None:
+    """glibc keeps what a large solve has freed, which can be 600 MB, until it is asked to give it back."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def ending(status: int) -> str:

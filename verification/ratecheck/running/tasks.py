@@ -16,6 +16,7 @@ from ratecheck.claims.claim import Finding
 from ratecheck.results import Entry, MutantResult, updated
 from ratecheck.running.evaluate import MutantLabs, judge
 from ratecheck.running.evidence import Judged, with_evidence
+from ratecheck.running.processes import release_free_memory
 
 
 class Job(NamedTuple):
@@ -46,6 +47,8 @@ class ReferenceWork:
     def do(self, job: Job, task: Task) -> Judged:
         os.environ["OMP_NUM_THREADS"] = "1"  # for PyTorch, which may not be loaded yet
         claim, labs = load_claims(self.files)[job.claim], _labs(task, self)
+        if job == task[0]:
+            release_free_memory()
         with threadpool_limits(1):  # the processes already fill the cores, and sums keep their order
             if job.mutant is None:
                 entry, evidence = with_evidence(*judge(claim, labs.reference))
