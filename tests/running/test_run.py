@@ -91,18 +91,22 @@ def test_numbers_depend_on_the_seed_alone(cli, claims_in):
 
 
 @pytest.mark.parametrize(
-    ("id_", "factor", "status"),
+    ("id_", "seed", "factor", "status"),
     [
-        ("multistep.convergence.ab2", 1.01, 0),
-        ("multistep.convergence.ab2", 1.05, 1),
-        ("fem.tikhonov.1d.white_noise.state_error", 1.5, 1),
+        ("multistep.convergence.ab2", 0, 1.01, 0),
+        ("multistep.convergence.ab2", 0, 1.05, 1),
+        ("multistep.convergence.ab2", 1, 1.05, 1),
+        ("fem.tikhonov.1d.white_noise.state_error", 0, 1.5, 1),
+        ("fem.tikhonov.1d.white_noise.state_error", 1, 2, 1),
+        ("fem.tikhonov_continuous.1d.white_noise.weighted_error", 0, 1.5, 1),
+        ("fem.tikhonov_continuous.1d.white_noise.weighted_error", 1703, 1, 0),  # its draws give a factor of 0.69
     ],
 )
-def test_drift_from_the_baseline_fails(cli, claims_in, id_, factor, status):
+def test_drift_from_the_baseline_fails(cli, claims_in, id_, seed, factor, status):
     stored = msgspec.to_builtins(load_baseline()[id_])
     stored["error"] = [factor * error for error in stored["error"]]
     Path("old.json").write_text(json.dumps({"format": 1, "claims": [stored]}))
-    assert cli("run", id_, "--baseline", "old.json").exit_code == status
+    assert cli("run", id_, "--seed", seed, "--baseline", "old.json").exit_code == status
     assert ("Drift" in claims_in()[id_]["reason"]) == bool(status)
 
 

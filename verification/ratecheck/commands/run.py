@@ -70,7 +70,7 @@ def run(
     if len(claims) < len(known):
         results.environment.unchecked = [f"The patterns chose {len(claims)} of the {len(known)} claims."]
     if scale == 1:  # the baseline has no other levels
-        results.claims = [without_drift(known[entry.id], entry, stored.get(entry.id)) for entry in results.claims]
+        results.claims = [without_drift(known[each.id], each, stored.get(each.id), seed) for each in results.claims]
     publish(results, gathered, out)
 
 
