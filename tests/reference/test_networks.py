@@ -18,6 +18,7 @@ from refschemes.neural.pinn_diffusion import loss as pinn_loss
 from refschemes.neural.prony import prony
 from refschemes.solvers.elements.vertex_rule import vertex_rule
 from refschemes.solvers.networks import Loss, Square, Workbench, cut_off, descent, stall, train
+from refschemes.solvers.networks.descent import settled
 from refschemes.solvers.networks.jacobian import Recording
 from refschemes.solvers.networks.linearisation import Linearisation
 from support.exact_problems import EXACT, WITH_A_START, Case
@@ -253,3 +254,12 @@ def test_prony_finds_the_sources():
     p = first_problem("pinn_point_sources")
     found = prony(p.boundary_points, p.boundary_normals, p.boundary_weights, p.boundary_values, p.boundary_fluxes, 2)
     np.testing.assert_allclose(found[np.argsort(found[:, 0])], [[1, 0.4, 0.2], [1.5, -0.3, -0.35]], atol=0.2)
+
+
+@pytest.mark.parametrize(
+    ("gains", "is_settled"),
+    [([0.002] * 5 + [0.001] * 5, True), ([0.0005] * 5 + [0.002] * 5, False), ([0.003] * 10, False), ([0] * 9, False)],
+    ids=["slowing down", "leaving a plateau", "still falling", "too short"],
+)
+def test_when_a_descent_has_settled(gains, is_settled):
+    assert settled(list(1 - np.cumsum([0, *gains]))) == is_settled

@@ -15,6 +15,7 @@ MOST_STEPS = 1000
 PROBE = 0.1  # the fraction of a step over which the residuals' curvature is measured
 MOST_ACCELERATION = 1.5  # relative to the velocity
 PATIENCE, LEAST_GAIN = 10, 0.02  # a loss that gains less than this fraction in so many steps has settled
+LEAST_SPURT = 0.005  # the gain in the second half of those steps that counts as picking up speed
 SMALL = 500  # up to so many parameters, every step moves them all
 FIRST_MOVING, MORE_MOVING = 200, 20  # parameters, where there are more
 
@@ -102,6 +103,10 @@ def moving(loss: Loss, step: int) -> Tensor:
 
 
 def settled(losses: list[float]) -> bool:
-    """A long descent is judged by its last quarter."""
+    """A long descent is judged by its last quarter. One that is picking up speed is leaving a plateau."""
     patience = max(PATIENCE, len(losses) // 4)
-    return len(losses) > patience and losses[-1] > (1 - LEAST_GAIN) * losses[-1 - patience]
+    if len(losses) <= patience:
+        return False
+    first, halfway, last = losses[-1 - patience], losses[-1 - patience // 2], losses[-1]
+    is_speeding_up = halfway - last > max(first - halfway, LEAST_SPURT * halfway)
+    return last > (1 - LEAST_GAIN) * first and not is_speeding_up

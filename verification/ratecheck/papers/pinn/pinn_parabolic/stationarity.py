@@ -18,7 +18,7 @@ from ratecheck.instances.validation import Validation
 from ratecheck.papers.pinn.pinn_parabolic.loss import cross_check, ends, terms
 from refschemes.neural import ParabolicProblem
 
-COUNTS = [14, 16]  # with fewer times, a network can hide a jump just before T
+COUNTS = [20, 20]  # with fewer points, a network can hide a jump between them or just before T
 HIDDEN = [14, 14]  # narrower networks more often stop on a plateau
 LATER = 1.5  # a final time
 
