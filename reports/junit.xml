@@ -1,404 +1,404 @@
 <?xml version='1.0' encoding='utf-8'?>
 <testsuites>
-  <testsuite name="ratecheck" tests="389" failures="0" errors="0" skipped="0" time="196.366">
+  <testsuite name="ratecheck" tests="389" failures="0" errors="0" skipped="0" time="213.040">
     <properties>
       <property name="implementation" value="reference" />
       <property name="seed" value="0" />
       <property name="ladder" value="full" />
       <property name="scale" value="1" />
-      <property name="date" value="2027-01-04T20:46:37+00:00" />
+      <property name="date" value="2027-01-04T21:34:03+00:00" />
       <property name="machine" value="Linux x86_64, AMD EPYC, 2 cores, 24 GiB" />
-      <property name="commit" value="3691c572d8e799ce99d9553e044145f57abd52c7-dirty" />
+      <property name="commit" value="5492c81259db6767348c5be7ea01e5035a7877c1" />
       <property name="versions" value="python 3.11.7, ratecheck 0.1.0, numpy 2.4.6, scipy 1.17.1, scikit-fem 12.0.2, sympy 1.14.0, hypothesis 6.179.0, torch 2.13.0+cpu" />
     </properties>
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.close_to_polynomial" time="3.183" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.close_to_polynomial" time="3.503" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_m" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.size" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.depth" time="0.004" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.close_to_polynomial" time="3.149" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.close_to_polynomial" time="3.331" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_m" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.size" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.depth" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.uniform" time="1.489" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.least_sigma" time="0.072" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.any_order" time="0.051" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.size" time="0.057" />
-    <testcase classname="ratecheck.collocation" name="collocation.nodes.grid" time="0.099" />
-    <testcase classname="ratecheck.collocation" name="collocation.nodes.gauss_property" time="0.05" />
-    <testcase classname="ratecheck.collocation" name="collocation.operator.exact_on_polynomials" time="0.101" />
-    <testcase classname="ratecheck.collocation" name="collocation.operator.sum_of_differences" time="0.366" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.bound" time="2.3" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.uniform" time="1.519" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.least_sigma" time="0.235" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.any_order" time="0.048" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.size" time="0.095" />
+    <testcase classname="ratecheck.collocation" name="collocation.nodes.grid" time="0.112" />
+    <testcase classname="ratecheck.collocation" name="collocation.nodes.gauss_property" time="0.046" />
+    <testcase classname="ratecheck.collocation" name="collocation.operator.exact_on_polynomials" time="0.092" />
+    <testcase classname="ratecheck.collocation" name="collocation.operator.sum_of_differences" time="0.367" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.bound" time="2.707" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.near_best" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.agrees_with_sampling" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.monte_carlo.bound" time="1.747" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.bound" time="2.112" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.monte_carlo.bound" time="2.413" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.bound" time="1.568" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.near_best" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.agrees_with_sampling" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.monte_carlo.bound" time="1.719" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.2d.bound" time="1.726" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.uniform.polynomial" time="0.134" />
-    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.bound" time="0.102" />
-    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.outer_peak" time="0.092" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.close_to_polynomial" time="5.072" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.monte_carlo.bound" time="1.682" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.2d.bound" time="1.869" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.uniform.polynomial" time="0.136" />
+    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.bound" time="0.731" />
+    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.outer_peak" time="0.091" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.close_to_polynomial" time="5.828" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_m" time="0.001" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_n" time="0.002" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.size" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.depth" time="0.004" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.compact_support" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.outputs" time="0.004" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.half_width" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.few_variables" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.2d.close_to_polynomial" time="0.714" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.values" time="0.076" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.size" time="0.067" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.depth" time="0.07" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.values" time="0.071" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.size" time="0.064" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.depth" time="0.065" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.accuracy" time="0.258" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.zeros" time="0.272" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.size" time="0.308" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.depth" time="0.275" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.accuracy" time="0.375" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.zeros" time="0.268" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.size" time="0.278" />
-    <testcase classname="ratecheck.fem" name="fem.projection.smooth.L2" time="0.572" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.2d.close_to_polynomial" time="0.827" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.values" time="0.074" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.size" time="0.065" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.depth" time="0.069" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.values" time="0.066" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.size" time="0.06" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.depth" time="0.063" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.accuracy" time="0.27" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.zeros" time="0.302" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.size" time="0.318" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.depth" time="0.299" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.accuracy" time="0.387" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.zeros" time="0.442" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.size" time="0.276" />
+    <testcase classname="ratecheck.fem" name="fem.projection.smooth.L2" time="0.656" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.H1" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.Linf" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.projection.rough.L2" time="0.015" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.L2" time="0.463" />
+    <testcase classname="ratecheck.fem" name="fem.projection.rough.L2" time="0.014" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.L2" time="0.633" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.H1" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.Linf" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.rough.L2" time="0.007" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.exact_data.coefficient_error" time="0.297" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.amplification" time="3.361" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.rough.L2" time="0.008" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.exact_data.coefficient_error" time="0.332" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.amplification" time="3.78" />
     <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.coefficient_error" time="0.005" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.irregular_mesh" time="0.045" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.active_box" time="0.168" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.exact_data.coefficient_error" time="0.256" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.amplification" time="0.667" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.irregular_mesh" time="0.059" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.active_box" time="0.159" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.exact_data.coefficient_error" time="0.273" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.amplification" time="0.934" />
     <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.coefficient_error" time="0.004" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.irregular_mesh" time="0.077" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.active_box" time="0.301" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.aligned.sharp_coefficient_error" time="0.774" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.irregular_mesh" time="0.271" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.active_box" time="0.305" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.aligned.sharp_coefficient_error" time="0.826" />
     <testcase classname="ratecheck.fem" name="fem.falk.printed_spaces_not_identifiable" time="0.004" />
     <testcase classname="ratecheck.fem" name="fem.falk.swapped_spaces_identifiable" time="0.004" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.1d.state_error" time="0.007" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.2d.state_error" time="0.126" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.reentrant_corner" time="0.475" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.unstable_in_H1" time="0.014" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.1d.state_error" time="0.006" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.2d.state_error" time="0.239" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.reentrant_corner" time="0.556" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.unstable_in_H1" time="0.013" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.stable_in_W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.coefficient_error" time="1.45" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.coefficient_error" time="1.449" />
     <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.minimiser" time="0.013" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.worst_noise.sharp_change" time="2.612" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.needs_lower_bound_on_gamma" time="4.517" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.irregular_mesh" time="0.043" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.active_box" time="0.099" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.coarser_mesh" time="0.125" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.finer_mesh" time="0.13" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.larger_gamma" time="0.116" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.smaller_gamma" time="0.137" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.linear_response" time="0.284" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.worst_noise.sharp_change" time="3.059" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.needs_lower_bound_on_gamma" time="4.67" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.irregular_mesh" time="0.042" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.active_box" time="0.095" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.coarser_mesh" time="0.121" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.finer_mesh" time="0.128" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.larger_gamma" time="0.114" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.smaller_gamma" time="0.142" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.linear_response" time="0.278" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.gamma_alone" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.h_alone" time="0.131" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.coarser_mesh" time="0.15" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.finer_mesh" time="0.145" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.larger_gamma" time="0.132" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.smaller_gamma" time="0.173" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.linear_response" time="0.308" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.h_alone" time="0.138" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.coarser_mesh" time="0.154" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.finer_mesh" time="0.137" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.larger_gamma" time="0.133" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.smaller_gamma" time="0.168" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.linear_response" time="0.321" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.gamma_alone" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.h_alone" time="0.144" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.coefficient_error" time="0.218" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.rms_coefficient_error" time="0.03" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.solves_the_system" time="0.03" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.coefficient_error" time="0.218" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.rms_coefficient_error" time="0.031" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.solves_the_system" time="0.03" />
-    <testcase classname="ratecheck.fem" name="fem.richter.any_grid.solves_the_system" time="0.003" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.coefficient_error" time="0.26" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.coefficient_error" time="0.335" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.h_alone" time="0.142" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.coefficient_error" time="0.228" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.rms_coefficient_error" time="0.029" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.solves_the_system" time="0.029" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.coefficient_error" time="0.519" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.rms_coefficient_error" time="0.03" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.solves_the_system" time="0.031" />
+    <testcase classname="ratecheck.fem" name="fem.richter.any_grid.solves_the_system" time="0.002" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.coefficient_error" time="0.276" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.coefficient_error" time="0.362" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.sharp_coefficient_error" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.coefficient_error" time="0.352" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.coefficient_error" time="0.346" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.coefficient_error" time="0.388" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.sharp_coefficient_error" time="0.0" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.coefficient_error" time="0.36" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.sharp_coefficient_error" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.uniform_mesh" time="0.068" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.active_box" time="0.187" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.any_weight" time="0.697" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.uniform_mesh" time="0.225" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.irregular_mesh" time="0.122" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.active_box" time="0.523" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.any_weight" time="1.184" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.active_box" time="0.177" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.any_weight" time="0.936" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.uniform_mesh" time="0.246" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.irregular_mesh" time="0.137" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.active_box" time="0.576" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.any_weight" time="1.256" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.minimiser.irregular_mesh" time="0.211" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.coefficient_error" time="0.923" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.coefficient_error" time="0.943" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.weighted_error" time="0.002" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.minimiser" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.state_error" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.gradient_bound" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.beats_interpolant" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.coefficient_error" time="6.379" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.coefficient_error" time="6.478" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.weighted_error" time="0.037" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.minimiser" time="0.036" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.state_error" time="0.04" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.gradient_bound" time="0.037" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.beats_interpolant" time="0.037" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.coefficient_error" time="1.053" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.weighted_error" time="0.007" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.minimiser" time="0.037" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.state_error" time="0.037" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.gradient_bound" time="0.04" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.beats_interpolant" time="0.038" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.coefficient_error" time="1.297" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.weighted_error" time="0.008" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.minimiser" time="0.007" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.coefficient_error" time="3.018" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.coefficient_error" time="3.245" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.weighted_error" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.minimiser" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.minimiser" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.wide_box" time="0.143" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.active_box" time="0.324" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.wide_box" time="0.505" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.active_box" time="1.42" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.coefficient_error" time="0.463" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.wide_box" time="0.139" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.active_box" time="0.323" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.wide_box" time="1.446" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.active_box" time="1.226" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.coefficient_error" time="0.471" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.weighted_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.coefficient_error" time="0.803" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.coefficient_error" time="1.59" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.weighted_error" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.hypothesis_vacuous" time="0.005" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.coefficient_error" time="0.526" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.coefficient_error" time="0.568" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.minimiser" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.coefficient_error" time="0.859" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.coefficient_error" time="0.999" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.minimiser" time="0.006" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.coefficient_error" time="0.157" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.coefficient_error" time="0.16" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.minimiser" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.coefficient_error" time="0.997" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.coefficient_error" time="1.231" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.minimiser" time="0.006" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.irregular_mesh" time="0.047" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.irregular_mesh" time="0.046" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.active_box" time="0.183" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k1_s0" time="0.18" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s0" time="0.181" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s1" time="0.205" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s1" time="0.208" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s2" time="0.245" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.recovery" time="0.969" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k1_s0" time="0.207" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s0" time="0.201" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s1" time="0.22" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s1" time="0.255" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s2" time="0.356" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.recovery" time="1.007" />
     <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.taylor_test" time="0.209" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.stationary" time="0.053" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.unfinished_loss" time="0.01" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.recovery" time="0.495" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.taylor_test" time="0.205" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.stationary" time="0.043" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.unfinished_loss" time="0.009" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.recovery" time="0.527" />
     <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.taylor_test" time="0.177" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.stationary" time="0.058" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.loss_on_whole_cells" time="0.071" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.gradient" time="0.056" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.distance" time="0.053" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.convergence" time="1.239" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.taylor_test" time="0.165" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.stationary" time="0.055" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.loss_on_whole_cells" time="0.07" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.gradient" time="0.054" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.distance" time="0.05" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.convergence" time="1.3" />
     <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.modified_equation" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.convergence" time="1.612" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.convergence" time="1.651" />
     <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.modified_equation" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.as_printed.learns_minus_f" time="0.714" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.stationary" time="0.036" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.recovery" time="2.003" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.refinement" time="0.005" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.taylor_test" time="0.275" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.stationary" time="0.064" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.3d.weighted_error" time="2.573" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.as_printed.learns_minus_f" time="0.712" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.stationary" time="0.031" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.recovery" time="2.145" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.refinement" time="0.004" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.taylor_test" time="0.305" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.stationary" time="0.061" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.3d.weighted_error" time="2.805" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.3d.beats_truth" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.coefficient_error" time="3.704" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.coefficient_error" time="4.009" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.weighted_error" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.state_error" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.gradient_bound" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.coefficient_error" time="5.527" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.coefficient_error" time="6.303" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.weighted_error" time="0.008" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.state_error" time="0.008" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.gradient_bound" time="0.008" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary" time="0.041" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.loss_on_few_cells" time="0.04" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary_in_a_box" time="0.295" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.finds_the_bump" time="1.336" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary" time="0.038" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.loss_on_few_cells" time="0.038" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary_in_a_box" time="0.284" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.finds_the_bump" time="1.298" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.state_error" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.coefficient_error" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.recovery" time="2.594" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.recovery" time="2.577" />
     <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.refinement" time="0.002" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.taylor_test" time="0.44" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.stationary" time="0.116" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.convergence" time="0.196" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.error_bound" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.convergence" time="0.308" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.taylor_test" time="0.508" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.stationary" time="0.109" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.convergence" time="0.199" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.error_bound" time="0.0" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.convergence" time="0.3" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.error_bound" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality" time="0.079" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality" time="0.078" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality_as_printed" time="0.002" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary" time="0.046" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary_implicit" time="0.046" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary" time="0.042" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary_implicit" time="0.035" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.tanh_bounds" time="0.03" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order0" time="0.063" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order1" time="0.067" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order2" time="0.083" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order3" time="0.101" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.parallelisation" time="0.039" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.values" time="0.075" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order0" time="0.06" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order1" time="0.068" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order2" time="0.08" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order3" time="0.091" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.parallelisation" time="0.035" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.values" time="0.073" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.gradients" time="0.083" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.small_parameters" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.large_domain" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.bound" time="0.057" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.bound" time="0.054" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.bound" time="0.061" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.h2_bound" time="0.094" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k1" time="0.274" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.bound" time="0.053" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.bound" time="0.05" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.bound" time="0.055" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.h2_bound" time="0.086" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k1" time="0.252" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k2" time="0.071" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.penalty_bound" time="0.1" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.penalty_bound" time="0.094" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.order" time="0.004" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.smooth_form_order" time="0.0" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.rough_form_order" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.order" time="0.018" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.order" time="0.013" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.smooth_form_order" time="0.0" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.rough_form_order" time="0.0" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.order" time="0.02" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.order" time="0.044" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.smooth_form_order" time="0.0" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.rough_form_order" time="0.0" />
-    <testcase classname="ratecheck.multistep" name="multistep.condition.ab2" time="0.029" />
-    <testcase classname="ratecheck.multistep" name="multistep.condition.ab5" time="0.034" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab1" time="0.004" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab2" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.condition.ab2" time="0.031" />
+    <testcase classname="ratecheck.multistep" name="multistep.condition.ab5" time="0.039" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab1" time="0.006" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab2" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab3" time="0.004" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab4" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab5" time="0.003" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab6" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab6" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.am0" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.am1" time="0.004" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf1" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf2" time="0.003" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf3" time="0.004" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf3" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf4" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf5" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf6" time="0.003" />
-    <testcase classname="ratecheck.multistep" name="multistep.weak_consistency" time="0.009" />
-    <testcase classname="ratecheck.multistep" name="multistep.solves_the_system" time="0.336" />
-    <testcase classname="ratecheck.multistep" name="multistep.order_conditions" time="0.375" />
+    <testcase classname="ratecheck.multistep" name="multistep.weak_consistency" time="0.008" />
+    <testcase classname="ratecheck.multistep" name="multistep.solves_the_system" time="0.101" />
+    <testcase classname="ratecheck.multistep" name="multistep.order_conditions" time="0.169" />
     <testcase classname="ratecheck.multistep" name="multistep.explicit_system_singular" time="0.004" />
     <testcase classname="ratecheck.multistep" name="multistep.explicit_system_shifted" time="0.02" />
     <testcase classname="ratecheck.multistep" name="multistep.no_zero_step_method" time="0.0" />
-    <testcase classname="ratecheck.multistep" name="multistep.root_condition" time="0.076" />
-    <testcase classname="ratecheck.multistep" name="multistep.trapezoidal_rule_unstable" time="0.003" />
+    <testcase classname="ratecheck.multistep" name="multistep.root_condition" time="0.073" />
+    <testcase classname="ratecheck.multistep" name="multistep.trapezoidal_rule_unstable" time="0.002" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.ab7" time="0.003" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.ab8" time="0.003" />
-    <testcase classname="ratecheck.multistep" name="multistep.divergence.am2" time="0.003" />
+    <testcase classname="ratecheck.multistep" name="multistep.divergence.am2" time="0.002" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.am3" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.coefficient_error" time="19.619" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.coefficient_error" time="23.248" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.weighted_error" time="0.002" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.beats_truth" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.any_points" time="0.933" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.1d.sharp_coefficient_error" time="2.863" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.trace_as_printed" time="0.008" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.statistical_error" time="5.858" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.any_points" time="1.096" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.1d.sharp_coefficient_error" time="2.917" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.trace_as_printed" time="0.022" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.statistical_error" time="6.433" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.weighted_error" time="0.001" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.beats_truth" time="0.0" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary" time="0.1" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary_in_a_box" time="0.83" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.3d.weighted_error" time="1.063" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.3d.weighted_error" time="1.032" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary_in_a_box" time="0.832" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.3d.weighted_error" time="1.184" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.3d.weighted_error" time="1.163" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.cauchy.hoelder" time="0.007" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.cauchy.logarithmic" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.three_circles" time="0.073" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.cauchy.logarithmic" time="0.0" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.three_circles" time="0.074" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.with_a_source" time="0.131" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic" time="0.063" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic" time="0.059" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic_as_printed" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.interior_error" time="1.58" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.interior_error" time="1.7" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.no_global_rate" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.any_points" time="0.121" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.stationary" time="0.035" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.coercivity" time="0.079" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.explicit_bound" time="6.386" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.any_points" time="0.113" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.stationary" time="0.033" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.coercivity" time="0.076" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.explicit_bound" time="6.978" />
     <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.error_order" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.explicit_bound" time="3.087" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.explicit_bound" time="3.264" />
     <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.error_order" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.any_points" time="0.288" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.samples.squared_error" time="3.514" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.any_points" time="0.306" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.samples.squared_error" time="3.578" />
     <testcase classname="ratecheck.pinn" name="pinn.control.samples.reaches_the_target" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.stationary" time="0.071" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.coefficient_error" time="4.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.stationary" time="0.07" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.coefficient_error" time="4.217" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.weighted_error" time="0.002" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.beats_truth" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.any_points" time="1.524" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.1d.sharp_coefficient_error" time="9.918" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.any_points" time="1.36" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.1d.sharp_coefficient_error" time="10.316" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability_as_printed" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability" time="0.16" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.boundary_term_as_printed" time="1.088" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.loss_needs_gamma_a" time="1.93" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary" time="0.201" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary_in_a_box" time="1.396" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.loss_order" time="2.025" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability" time="0.158" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.boundary_term_as_printed" time="1.201" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.loss_needs_gamma_a" time="1.854" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary" time="0.206" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary_in_a_box" time="1.882" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.loss_order" time="1.963" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.beats_truth" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability" time="0.069" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.source_error" time="2.499" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.explicit_bound" time="0.0" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability" time="0.064" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.source_error" time="2.387" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.explicit_bound" time="0.001" />
     <testcase classname="ratecheck.pinn" name="pinn.parabolic.exact_constant" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.any_points" time="0.437" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability_on_boxes" time="0.061" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary" time="0.27" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary_at_a_later_time" time="0.202" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability" time="0.601" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.total_error" time="3.797" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.any_points" time="0.485" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability_on_boxes" time="0.058" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary" time="0.239" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary_at_a_later_time" time="0.208" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability" time="0.462" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.total_error" time="3.697" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.separated" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.total_error" time="4.019" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.total_error" time="3.951" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.separated" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.total_error" time="2.68" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.total_error" time="2.789" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.separated" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.total_error" time="4.857" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.total_error" time="4.782" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.separated" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m2" time="2.041" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m3" time="2.228" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.any_points" time="0.496" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.samples.total_error" time="2.574" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m2" time="1.993" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m3" time="2.165" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.any_points" time="0.553" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.samples.total_error" time="2.834" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.samples.beats_truth" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.explicit_bound" time="0.071" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.explicit_bound" time="0.07" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m1.separated" time="0.003" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m2.separated" time="0.003" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m2.merging" time="0.003" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m3.separated" time="0.003" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m3.merging" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stationary" time="0.109" />
-    <testcase classname="ratecheck.pinn" name="pinn.error_decomposition" time="0.071" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.data_misfit" time="0.584" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stationary" time="0.108" />
+    <testcase classname="ratecheck.pinn" name="pinn.error_decomposition" time="0.07" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.data_misfit" time="0.901" />
     <testcase classname="ratecheck.pinn" name="pinn.statistical_error.divergence" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.penalty" time="0.002" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.penalty" time="0.003" />
     <testcase classname="ratecheck.pinn" name="pinn.statistical_error.boundary" time="0.002" />
-    <testcase classname="ratecheck.stability" name="stability.tikhonov.attains_modulus" time="0.003" />
-    <testcase classname="ratecheck.stability" name="stability.tikhonov.needs_lower_bound_on_gamma" time="0.003" />
+    <testcase classname="ratecheck.stability" name="stability.tikhonov.attains_modulus" time="0.004" />
+    <testcase classname="ratecheck.stability" name="stability.tikhonov.needs_lower_bound_on_gamma" time="0.004" />
     <testcase classname="ratecheck.stability" name="stability.interpolation_inequality" time="0.068" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.bound" time="0.019" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.bound" time="0.018" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.sharp_gradient_data" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.sharp_state_data" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.bound" time="0.023" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.bound" time="0.02" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.sharp_gradient_data" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.sharp_state_data" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.bound" time="0.024" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.bound" time="0.023" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.sharp_gradient_data" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.sharp_state_data" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.bound" time="0.026" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.bound" time="0.024" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.sharp_gradient_data" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.sharp_state_data" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.bound" time="0.015" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_gradient_data" time="0.001" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.bound" time="0.014" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_gradient_data" time="0.0" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_state_data" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.identity" time="0.139" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.inequality" time="0.106" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.boundary_term_dropped" time="0.035" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.identity" time="0.123" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness1" time="0.281" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness2" time="0.287" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.identity" time="0.138" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.inequality" time="0.105" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.boundary_term_dropped" time="0.034" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.identity" time="0.122" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness1" time="0.31" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness2" time="0.405" />
     <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.exponent" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.weighted.exponent" time="0.264" />
-    <testcase classname="ratecheck.stability" name="stability.interior.m2.bound" time="0.012" />
+    <testcase classname="ratecheck.stability" name="stability.weighted.exponent" time="0.315" />
+    <testcase classname="ratecheck.stability" name="stability.interior.m2.bound" time="0.011" />
     <testcase classname="ratecheck.stability" name="stability.interior.m2.sharp" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.interior.m3.bound" time="0.012" />
+    <testcase classname="ratecheck.stability" name="stability.interior.m3.bound" time="0.01" />
     <testcase classname="ratecheck.stability" name="stability.interior.m3.sharp" time="0.0" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.needs_H1_bound" time="0.144" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.beta0.exponent" time="0.009" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.beta2.exponent" time="0.002" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.interval.beta" time="0.014" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.needs_H1_bound" time="0.143" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.beta0.exponent" time="0.003" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.beta2.exponent" time="0.008" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.interval.beta" time="0.012" />
     <testcase classname="ratecheck.stability" name="stability.positivity.disc.beta" time="0.002" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.square.beta" time="0.06" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.square.beta" time="0.064" />
   </testsuite>
 </testsuites>
