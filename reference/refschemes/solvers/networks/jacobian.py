@@ -44,7 +44,7 @@ class Recording:
         self.value = float(self.residuals @ self.residuals)
 
     def blocks(self, moving: Tensor | None = None) -> list[Block]:
-        """In the parameters where the mask `moving` is true, or in all. Pieces of the same networks share a block."""
+        """In the parameters where the mask `moving` is true, or in all. Like pieces share a block."""
         device, lengths = self.residuals.device, [len(piece.values) for piece in self.pieces]
         numbers = torch.arange(sum(self.sizes), device=device)
         masks = (numbers >= 0 if moving is None else moving).split(self.sizes)
@@ -53,15 +53,17 @@ class Recording:
         groups = defaultdict(list)
         for piece, rows in zip(self.pieces, torch.arange(sum(lengths), device=device).split(lengths), strict=True):
             derivative = Derivative(piece, self)
-            groups[derivative.networks].append((derivative, rows))
+            groups[derivative.networks, isinstance(piece.term, Coupled)].append((derivative, rows))
 
         blocks = []
-        for networks, group in groups.items():
+        for (networks, is_coupled), group in groups.items():
             heights, widths = [len(rows) for _, rows in group], [len(columns[k]) for k in networks]
-            transposed = self.residuals.new_empty((sum(widths), sum(heights)))
+            shape = sum(widths), sum(heights)
+            # Transposing is slow, so the entries lie in memory as they are computed.
+            transposed = self.residuals.new_empty(shape[::-1]).T if is_coupled else self.residuals.new_empty(shape)
             for (derivative, _), of_piece in zip(group, transposed.split(heights, dim=1), strict=True):
                 for k, place in zip(networks, of_piece.split(widths), strict=True):
-                    place.copy_(derivative.in_network(k, kept[k]))
+                    derivative.write(place, k, kept[k])
             rows = torch.cat([rows for _, rows in group])
             blocks.append(Block(rows, torch.cat([columns[k] for k in networks]), transposed.T))
         return blocks
@@ -92,13 +94,25 @@ class Derivative:
 
     def in_network(self, k: int, kept: Tensor | slice = ALL) -> Tensor:
         """In the `kept` ones of the network's parameters."""
-        changes = []
-        for values, adjoints in self.sources:
-            change = values.new_zeros((self.sizes[k], len(values)))
-            for evaluation, adjoint in adjoints.get(k, []):
-                evaluation.add_derivatives(adjoint, change)
-            changes.append(change[kept])
+        changes = [
+            _add_derivatives(values.new_zeros((self.sizes[k], len(values))), adjoints, k)[kept]
+            for values, adjoints in self.sources
+        ]
         if not isinstance(term := self.piece.term, Coupled):
             return changes[0]
         entries = term.derivative(*(change.numpy(force=True).T for change in changes))
         return self.piece.factor * torch.as_tensor(entries.T, device=self.piece.values.device)
+
+    def write(self, place: Tensor, k: int, kept: Tensor | slice) -> None:
+        """Puts `in_network` into `place`, without a copy where it can."""
+        if kept is ALL and not isinstance(self.piece.term, Coupled):
+            [(_, adjoints)] = self.sources
+            _add_derivatives(place.zero_(), adjoints, k)
+        else:
+            place.copy_(self.in_network(k, kept))
+
+
+def _add_derivatives(total: Tensor, adjoints: Adjoints, k: int) -> Tensor:
+    for evaluation, adjoint in adjoints.get(k, []):
+        evaluation.add_derivatives(adjoint, total)
+    return total
