@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ratecheck.claims import BoundClaim, Claim, Premise, RateClaim, Study, Trial
+from ratecheck.claims.claim import Role
 from ratecheck.instances.diffusion_problems import (
     ON_THE_DISC,
     SOLUTIONS,
@@ -61,8 +62,9 @@ def positivity(beta: int) -> Premise:
     return Premise(f"PC({beta}) holds with c0 = 1", lambda table: table[f"c0 of PC({beta})"].min() >= 1)
 
 
-def theorem_claims(study: Study, beta: int) -> list[Claim]:
-    rate = partial(RateClaim, study=study, x="delta", role="as_printed", floor=0, covers=["survey/Theorem 3.4"])
+def error_claims(study: Study, beta: int, role: Role) -> list[Claim]:
+    """The two bounds of Theorem 3.4."""
+    rate = partial(RateClaim, study=study, x="delta", role=role, floor=0, covers=["survey/Theorem 3.4"])
     exponent = Fraction(1, 4 * (1 + beta))
     return [
         rate(
@@ -80,6 +82,12 @@ def theorem_claims(study: Study, beta: int) -> list[Claim]:
             order=1 / 2,
             mutants=[bugs.ADJOINT_SIGN],
         ),
+    ]
+
+
+def theorem_claims(study: Study, beta: int) -> list[Claim]:
+    return [
+        *error_claims(study, beta, role="as_printed"),
         gap_claim(
             id=f"{study.name}.minimiser", covers=COVERS, study=study, mutants=[bugs.LINEAR_GAMMA, bugs.EARLY_STOP]
         ),

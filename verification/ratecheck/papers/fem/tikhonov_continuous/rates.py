@@ -1,19 +1,15 @@
 """Theorem 3.4 for any discretisation, with gamma and h coupled to delta as in Remark 3.4."""
 
-from collections.abc import Iterator
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
-from ratecheck.claims import Claim, RateClaim, Study, Trial
+from ratecheck.claims import Claim, Study, Trial
 from ratecheck.instances.continuous import noisy_problem, root_mean_square
 from ratecheck.instances.diffusion_problems import SOLUTIONS
 from ratecheck.instances.manufactured import DiffusionSolution
-from ratecheck.papers.fem import mutants as bugs
-from ratecheck.papers.fem.tikhonov.rates import positivity, positivity_constants
+from ratecheck.papers.fem.tikhonov.rates import error_claims, positivity_constants
 
-COVERS = ["survey/Theorem 3.4"]
 UNIT = 1000  # of the state. It keeps the objective above the default tolerances of common optimisers.
 
 
@@ -32,7 +28,7 @@ def measure(trial: Trial, n: int, exact: DiffusionSolution) -> dict[str, float]:
     }
 
 
-def claims_for(dim: int, beta: int, levels: list[int], replicates: int) -> Iterator[Claim]:
+def claims_for(dim: int, beta: int, levels: list[int], replicates: int) -> list[Claim]:
     exact = DiffusionSolution(SOLUTIONS[dim].a.expression, UNIT * SOLUTIONS[dim].u.expression, dim)
     study = Study(
         f"fem.tikhonov_continuous.{dim}d.white_noise",
@@ -44,21 +40,7 @@ def claims_for(dim: int, beta: int, levels: list[int], replicates: int) -> Itera
         finest=1100 if dim == 1 else None,  # in 2D, no `--scale` gets near that
         why_finest="The checker scales the noise with a dense matrix, whose memory grows as n^2.",
     )
-    rate = partial(RateClaim, study=study, x="delta", floor=0, covers=COVERS, mutants=[bugs.ADJOINT_SIGN])
-    exponent = Fraction(1, 4 * (1 + beta))
-    yield rate(
-        id=f"{study.name}.coefficient_error",
-        statement=f"Under PC({beta}) the L2 error of the coefficient is O(delta^({exponent})), as for linear elements.",
-        error="coefficient error",
-        order=float(exponent),
-        premises=[positivity(beta)],
-    )
-    yield rate(
-        id=f"{study.name}.weighted_error",
-        statement="The squared relative error, weighted by a |grad u|^2 + f u, integrates to O(delta^(1/2)).",
-        error="weighted error",
-        order=1 / 2,
-    )
+    return error_claims(study, beta, role="observed")
 
 
 CLAIMS = [
