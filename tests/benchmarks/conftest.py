@@ -1,11 +1,15 @@
 """Each benchmark times ours and a peer in one run, on one core, and the summary gives the ratios."""
 
 import os
+import shutil
+import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from tabulate import tabulate
 
+RELEASE = "4911f24"
 RACES = []
 if hasattr(os, "sched_setaffinity"):  # holds JAX and child processes too
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
@@ -37,11 +41,12 @@ def versus(benchmark, request):
 
 
 @pytest.fixture
-def remark(benchmark, request):
-    """Like `versus`, for work that has no peer."""
-    return lambda note: RACES.append(
-        [request.node.name.removeprefix("test_"), benchmark.stats["min"], *[None] * 3, note]
-    )
+def released_code(tmp_path):
+    """The environment in which Python imports version 0.1.0, which it takes from the repository's history."""
+    archive, folder = tmp_path / "released.zip", tmp_path / "released"
+    subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=Path(__file__).parents[2], check=True)
+    shutil.unpack_archive(archive, folder)
+    return os.environ | {"PYTHONPATH": os.pathsep.join([f"{folder}/reference", f"{folder}/verification"])}
 
 
 @pytest.fixture

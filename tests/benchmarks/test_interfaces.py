@@ -1,6 +1,5 @@
 """Every scheme through Python, `solve` and `check`, and every other feature, on a small input and on a large one."""
 
-import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -18,8 +17,6 @@ from ratecheck.running.protocol import write_problem
 from ratecheck.schemes import SCHEMES
 from refschemes.fem import tikhonov
 from support.sized_problems import LARGE, SAMPLED, posed
-
-RELEASE = "4911f24"
 
 
 def ratecheck(folder, *words):
@@ -59,18 +56,14 @@ def test_check(benchmark, tmp_path, scheme):
 
 
 @pytest.fixture
-def released(tmp_path):
-    """Times a scheme as it was in version 0.1.0, which it takes from the repository's history."""
-    folder = Path(__file__).parent
-    subprocess.run(
-        ["git", "archive", "-o", tmp_path / "old.zip", RELEASE, "reference"], cwd=folder.parents[1], check=True
-    )
+def released(tmp_path, released_code):
+    """Times a scheme as it was in version 0.1.0."""
+    script = Path(__file__).parent / "peers/released.py"
 
     def seconds(module, scheme, problem):
         np.savez(tmp_path / "problem.npz", **vars(problem))
-        command = [sys.executable, folder / "peers/released.py", module, scheme, type(problem).__name__, "problem.npz"]
-        path = {"PYTHONPATH": str(tmp_path / "old.zip/reference")}
-        return float(subprocess.check_output(command, cwd=tmp_path, env=os.environ | path))
+        command = [sys.executable, script, module, scheme, type(problem).__name__, "problem.npz"]
+        return float(subprocess.check_output(command, cwd=tmp_path, env=released_code))
 
     return seconds
 
