@@ -20,7 +20,7 @@ def real_array(name: str, value: Any) -> Array:
         if np.iscomplexobj(value):
             raise TypeError
         return np.asarray(value, dtype=float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         message = f"`{name}` must be a rectangular array of real numbers, not {reprlib.repr(value)}"
         raise InvalidProblemError(message) from None
 

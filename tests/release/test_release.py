@@ -50,7 +50,7 @@ def contains(new, old):
     if isinstance(old, dict):
         return all(key in new and contains(new[key], value) for key, value in old.items())
     if isinstance(old, list):
-        return len(new) == len(old) and all(map(contains, new, old))
+        return len(new) == len(old) and all(map(contains, new, old, strict=True))
     return new == old
 
 

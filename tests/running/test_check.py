@@ -170,6 +170,18 @@ def test_bad_usage(cli, words, message):
 POOL = "import multiprocessing; pool = multiprocessing.Pool(1); pool.map(abs, [1]); "
 
 
+def test_a_solver_may_send_its_functions_to_a_pool(cli):
+    Path("pooled.py").write_text(
+        "from concurrent.futures import ProcessPoolExecutor\n"
+        "from refschemes.multistep import multistep\n"
+        "def work(problem): return multistep(problem).dynamics\n"
+        "def solve(problem):\n"
+        "    with ProcessPoolExecutor(1) as pool:\n"
+        "        return {'dynamics': pool.submit(work, problem).result()}\n"
+    )
+    assert cli("check", "multistep", "--python", "pooled.py:solve", "--only", CLAIM).exit_code == 0
+
+
 def test_a_solver_may_fork_a_pool_that_shares_its_globals(cli):
     Path("pooled.py").write_text(
         "import multiprocessing\n"
@@ -177,10 +189,10 @@ def test_a_solver_may_fork_a_pool_that_shares_its_globals(cli):
         "def work(_): return multistep(PROBLEM).dynamics\n"
         "def solve(problem):\n"
         "    globals().update(PROBLEM=problem)\n"
-        "    with multiprocessing.Pool(1) as pool:\n"
+        "    with multiprocessing.get_context('fork').Pool(1) as pool:\n"
         "        return {'dynamics': pool.apply(work, [0])}\n"
     )
-    if multiprocessing.get_start_method() != "fork":
+    if "fork" not in multiprocessing.get_all_start_methods():
         pytest.skip("pools do not fork here")
     assert cli("check", "multistep", "--python", "pooled:solve", "--only", CLAIM).exit_code == 0
 

@@ -67,6 +67,20 @@ def test_exit_status_with_mutants(own, name, status):
     assert own(name, "--mutants").exit_code == status
 
 
+def test_a_claim_may_send_its_functions_to_a_pool(cli):
+    Path("my claims.py").write_text(
+        "from concurrent.futures import ProcessPoolExecutor\n"
+        "from ratecheck.claims import BoundClaim, Study\n"
+        "def error(n): return 1 / n\n"
+        "def measure(trial, n):\n"
+        "    with ProcessPoolExecutor(1) as pool:\n"
+        "        return {'error': pool.submit(error, n).result()}\n"
+        "study = Study('pooled', measure, [2])\n"
+        "CLAIMS = [BoundClaim(id='pooled', statement='', study=study, quantity='error', limit=1)]\n"
+    )
+    assert cli("run", "--claims", "my claims.py").exit_code == 0
+
+
 def test_results_and_report(cli, claims_in):
     assert cli("run", "convergence.bdf2", "order_conditions", "--mutants", "--out", "a b").exit_code == 0
     rate, lemma = claims_in("a b").values()

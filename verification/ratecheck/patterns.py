@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from ratecheck.errors import InputError, suggestion
 
@@ -15,20 +15,17 @@ class Named(Protocol):
     def covers(self) -> Sequence[str]: ...
 
 
-Claim = TypeVar("Claim", bound=Named)
-
-
-def select(claims: Sequence[Claim], patterns: Sequence[str]) -> list[Claim]:
+def select[Claim: Named](claims: Sequence[Claim], patterns: Sequence[str]) -> list[Claim]:
     """The claims that match any pattern; all, if there is no pattern."""
     return matching(claims, patterns) if patterns else list(claims)
 
 
-def matching(claims: Sequence[Claim], patterns: Sequence[str]) -> list[Claim]:
+def matching[Claim: Named](claims: Sequence[Claim], patterns: Sequence[str]) -> list[Claim]:
     chosen = {claim.id for pattern in patterns for claim in _matching_one(claims, pattern)}
     return [claim for claim in claims if claim.id in chosen]
 
 
-def _matching_one(claims: Sequence[Claim], pattern: str) -> list[Claim]:
+def _matching_one[Claim: Named](claims: Sequence[Claim], pattern: str) -> list[Claim]:
     """With or without wildcards, a pattern matches whole names if it can, and else parts of names."""
     if exact := [claim for claim in claims if claim.id == pattern]:
         return exact

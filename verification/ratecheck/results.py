@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, Literal, SupportsFloat, TypeVar
+from typing import Any, Literal, SupportsFloat
 
 import msgspec
 from msgspec import Struct
@@ -225,10 +225,7 @@ def _require_a_table(x: list[float], error: list[float]) -> None:
         raise ValueError("`x` must be positive, and `error` as long and not negative")
 
 
-AnyStruct = TypeVar("AnyStruct", bound=Struct)
-
-
-def updated(record: AnyStruct, **changes: Any) -> AnyStruct:
+def updated[AnyStruct: Struct](record: AnyStruct, **changes: Any) -> AnyStruct:
     return msgspec.structs.replace(record, **changes)
 
 

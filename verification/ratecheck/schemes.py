@@ -33,7 +33,7 @@ class Scheme:
     load: Callable[[], Implementation]  # imports the reference
 
     @classmethod
-    def of(cls, reference: Implementation) -> "Scheme":
+    def of(cls, reference: Implementation) -> Scheme:
         """A user's scheme, named after its reference."""
         name = getattr(reference, "__name__", repr(reference))
         hints = get_type_hints(reference) if name.isidentifier() else {}

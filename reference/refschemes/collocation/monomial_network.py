@@ -60,7 +60,7 @@ def terms_of(degrees: Indices) -> tuple[Array, Array]:
     points, coefficients = [], []
     for e in box(np.minimum(degrees, 1)):
         points.append(np.array(list(product(*map(hermite.nodes, degrees - e)))))
-        coefficients.append((-1) ** e.sum() * kronecker(map(lagrange_monomials, degrees - e, degrees)))
+        coefficients.append((-1) ** e.sum() * kronecker(map(lagrange_monomials, degrees - e, degrees, strict=True)))
     return np.vstack(points), np.vstack(coefficients)
 
 

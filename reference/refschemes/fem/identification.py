@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from refschemes.errors import NotConvergedError
 from refschemes.fields import Array, Indices, Record, integer, node_set, optional_real, real, require
 from refschemes.solvers.elements import check_mesh
 from refschemes.solvers.gauss_newton import Misfit, Objective, minimise
-
-Solution = TypeVar("Solution", bound=Record)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +39,7 @@ def check_box(lower: float, upper: float, start: float) -> None:
     require(lower <= start <= upper, f"`start` is {start}, outside the box [{lower}, {upper}]")
 
 
-def minimiser(
+def minimiser[Solution: Record](
     J: Objective, problem: Any, solution: Callable[[Array], Solution], tolerance: float | None = None
 ) -> Solution:
     """The `solution` for the minimiser of J over the problem's box."""

@@ -9,8 +9,8 @@ from scipy.sparse.linalg import SuperLU, splu
 
 from refschemes.fields import Array, Indices
 
-Matrix: TypeAlias = sparse.csr_array
-LinearMap: TypeAlias = Callable[[Array], Array]
+Matrix: TypeAlias = sparse.csr_array  # noqa: UP040  # it is also called
+type LinearMap = Callable[[Array], Array]
 
 
 def factorise(matrix: Matrix, ordering: str = "MMD_AT_PLUS_A") -> SuperLU:

@@ -103,7 +103,7 @@ class Table:
 def _finite(value: Any) -> float | None:
     try:
         number = float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return number if np.isfinite(number) else None
 

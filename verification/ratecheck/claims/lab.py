@@ -32,7 +32,7 @@ class Study:
     """An experiment on a ladder of levels. Claims that share a study share its solves."""
 
     name: str  # seeds the study's random numbers
-    measure: Callable[["Trial", Any], Mapping[str, float]]  # (trial, level) -> named quantities
+    measure: Callable[[Trial, Any], Mapping[str, float]]  # (trial, level) -> named quantities
     levels: Sequence[Any]  # coarse to fine
     instance: str = ""  # in words, for the report
     replicates: int | Callable[[Any], int] = 1
@@ -84,7 +84,7 @@ def _next_level(first: Any, second: Any, third: Any) -> Any:
 class Trial:
     """One measurement, with random numbers of its own that depend only on the seed and its label."""
 
-    def __init__(self, lab: "Lab", scheme: str | None, label: str, trained: bool = False) -> None:
+    def __init__(self, lab: Lab, scheme: str | None, label: str, trained: bool = False) -> None:
         self.scheme, self.label, self.trained = scheme, label, trained
         # Not the lab itself: in a cycle, large problems would stay in memory until a collection.
         self.solver, self.seed, self.ladder = lab.solver, lab.seed, lab.ladder
@@ -143,7 +143,7 @@ class Trial:
         started = time.perf_counter()
         try:
             result = solver(handed, self.problem_id)
-        except (ClaimEndedError, MissingExtraError):
+        except ClaimEndedError, MissingExtraError:
             raise
         except (Exception, SystemExit) as cause:
             if not (self.trained and isinstance(cause, NotConvergedError) and cause.last):

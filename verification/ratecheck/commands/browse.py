@@ -37,7 +37,7 @@ def list_claims(patterns: tuple[str, ...], files: tuple[Path, ...], as_json: boo
         click.echo(tabulate(rows, ["claim", "kind", "role", "covers"], disable_numparse=True))
 
 
-def _listed(files: tuple[Path, ...]) -> Sequence["Claim | Entry"]:
+def _listed(files: tuple[Path, ...]) -> Sequence[Claim | Entry]:
     """The baseline names the claims without importing them, as long as their source is the same."""
     from ratecheck import environment
     from ratecheck.results import read_results

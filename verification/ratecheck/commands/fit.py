@@ -20,7 +20,7 @@ MOST_LEVELS_SHOWN = 20
 def number(text: str) -> float:
     try:
         return float(Fraction(text))
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise ValueError(f"{text!r} is not a number or a fraction") from None
 
 
@@ -122,7 +122,7 @@ def _refuse_contradictions(orders: tuple[tuple[str, float], ...], plot: Path | N
         raise InputError("--ratio takes the place of an x column, so it does not go with --x, --dim or --variable n.")
 
 
-def _one_in_words(outcome: "Outcome") -> str:
+def _one_in_words(outcome: Outcome) -> str:
     series, result = outcome.series, outcome.result
     levels = ", ".join(f"{level:g}" for level in result.levels[:MOST_LEVELS_SHOWN]) or "none"
     more = " ..." if len(result.levels) > MOST_LEVELS_SHOWN else ""
@@ -130,7 +130,7 @@ def _one_in_words(outcome: "Outcome") -> str:
     return "\n".join([*lines, f"Levels used: {levels}{more}"])
 
 
-def _several_in_words(outcomes: list["Outcome"]) -> str:
+def _several_in_words(outcomes: list[Outcome]) -> str:
     width = max(len(outcome.series.name) for outcome in outcomes)
     lines = [f"{outcome.series.name:{width}}  {_verdict(outcome)}" for outcome in outcomes]
     rows = ", ".join(dict.fromkeys(str(len(outcome.series.x)) for outcome in outcomes))
@@ -138,7 +138,7 @@ def _several_in_words(outcomes: list["Outcome"]) -> str:
     return "\n".join([*lines, f"Read {len(outcomes)} series of {rows} rows: each {directions}."])
 
 
-def _verdict(outcome: "Outcome") -> str:
+def _verdict(outcome: Outcome) -> str:
     result = outcome.result
     text = f"{result.verdict}: {result.reason}" if result.verdict else result.reason
     if gci := getattr(result, "gci", None):
@@ -146,6 +146,6 @@ def _verdict(outcome: "Outcome") -> str:
     return text
 
 
-def _direction(outcome: "Outcome") -> str:
+def _direction(outcome: Outcome) -> str:
     aim = "settle" if hasattr(outcome.result, "limit") else "fall"
     return f"should {aim} as {outcome.series.x_name!r} {'falls' if outcome.series.variable == 'h' else 'grows'}"

@@ -38,7 +38,7 @@ def prepare_out(out: Path) -> None:
         opened.require_room()
 
 
-def gather(outcomes: Generator[Outcome, None, None], total: int, exitfirst: bool = False) -> Gathered:
+def gather(outcomes: Generator[Outcome], total: int, exitfirst: bool = False) -> Gathered:
     """What cuts a run short is raised at once only if no claim has ended."""
     gathered = Gathered()
     try:

@@ -106,14 +106,14 @@ def update_baseline(jobs: int | None, out: Path, files: tuple[Path, ...]) -> Non
 
 
 def _run(
-    claims: Sequence["Claim"],
-    work: "ReferenceWork",
+    claims: Sequence[Claim],
+    work: ReferenceWork,
     mutants: bool,
-    stored: Mapping[str, "Entry"],
+    stored: Mapping[str, Entry],
     jobs: int | None,
     scheduler: str | None = None,
     baseline: Path | None = None,
-) -> tuple["Results", "Gathered"]:
+) -> tuple[Results, Gathered]:
     from ratecheck.commands.publishing import gather
     from ratecheck.report.collect import collect
     from ratecheck.results import Environment, updated

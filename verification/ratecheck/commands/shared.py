@@ -33,7 +33,7 @@ levels_option = click.option(
 )
 
 
-def scheme_named(name: str, files: tuple[Path, ...]) -> "Scheme":
+def scheme_named(name: str, files: tuple[Path, ...]) -> Scheme:
     from ratecheck.schemes import find_scheme
     from ratecheck.user_files import load_schemes
 

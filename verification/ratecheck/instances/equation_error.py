@@ -27,10 +27,10 @@ class EquationError:
         self.vectors, self.rim = self.scalars.with_element(vector), space.rim.with_element(vector)
         self.z, self.f = self.scalars.interpolate(problem.data), self.scalars.interpolate(problem.source)
 
-    def with_data(self, data: Array) -> "EquationError":
+    def with_data(self, data: Array) -> EquationError:
         return EquationError(self.coefficients, replace(self.problem, data=data), self.flux)
 
-    def at(self, a: Array) -> "EquationErrorAt":
+    def at(self, a: Array) -> EquationErrorAt:
         return EquationErrorAt(self, a)
 
     @cached_property

@@ -43,7 +43,7 @@ class Field:
         waves = self.j[:, None]
         if len(points) == 2:
             pairs = np.mgrid[1:64, 1:64].reshape(2, -1).T
-            waves = pairs[np.argsort(np.sum(pairs**2, axis=1), kind="stable")[: self.dimension]]
+            waves = pairs[np.argsort(np.sum(pairs**2, axis=1), kind="stable")[: self.dimension]].astype(float)
         return self.j[:, None] ** -self.alpha / 4 * np.sin(np.pi * waves[..., None] * points).prod(axis=1)
 
 

@@ -31,7 +31,7 @@ class Function:
         return np.array([derivative(points) for derivative in self._derivatives])
 
     @cached_property
-    def laplacian(self) -> "Function":
+    def laplacian(self) -> Function:
         return Function(sum(sympy.diff(self.expression, v, 2) for v in self.variables), self.variables)
 
     @cached_property
@@ -39,7 +39,7 @@ class Function:
         return sympy.lambdify(self.variables, self.expression, [np], cse=True, docstring_limit=0)
 
     @cached_property
-    def _derivatives(self) -> list["Function"]:
+    def _derivatives(self) -> list[Function]:
         return [Function(sympy.diff(self.expression, v), self.variables) for v in self.variables]
 
 

@@ -79,7 +79,7 @@ class Inversion:
     gamma: float
     norm: Any = None  # the misfit's matrix, if it is not the mass matrix
 
-    def at(self, a: Array) -> "Evaluation":
+    def at(self, a: Array) -> Evaluation:
         return Evaluation(self, a)
 
     def solve(self, stiffness: Any, load: Array) -> Array:
@@ -93,7 +93,7 @@ class Inversion:
 class MeanFreeInversion(Inversion):
     """The flux is given in place of the boundary values, and a state has mean 0."""
 
-    def at(self, a: Array) -> "MeanFreeEvaluation":
+    def at(self, a: Array) -> MeanFreeEvaluation:
         return MeanFreeEvaluation(self, a)
 
     def solve(self, stiffness: Any, load: Array) -> Array:

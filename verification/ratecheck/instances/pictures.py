@@ -21,7 +21,7 @@ class Mesh:
     cells: Indices  # one triangle or quadrilateral per row
 
     @classmethod
-    def of(cls, problem: Record | None) -> "Mesh | None":
+    def of(cls, problem: Record | None) -> Mesh | None:
         nodes, cells = getattr(problem, "points", None), getattr(problem, "cells", None)
         if nodes is None or cells is None or np.shape(nodes)[1:] != (2,):
             return None
@@ -63,7 +63,7 @@ class Shown:
     mesh: Mesh | None = None  # of the domain, whose nodes may or may not be the points
 
     @classmethod
-    def of(cls, name: str, points: Any, truth: Any, found: Any, cells: Any, problem: Record | None) -> "Shown":
+    def of(cls, name: str, points: Any, truth: Any, found: Any, cells: Any, problem: Record | None) -> Shown:
         truth, found = np.ravel(truth), np.ravel(found)
         if len(truth) != len(found):
             raise ValueError(f"a picture needs as many true values as found ones, not {len(truth)} and {len(found)}")

@@ -49,7 +49,7 @@ class Linearised:
     jacobians: list[Array]  # of each term's residual, in the amounts of the changes
 
     @classmethod
-    def at(cls, loss: Loss, answer: Answer, changes: Sequence[Change]) -> "Linearised":
+    def at(cls, loss: Loss, answer: Answer, changes: Sequence[Change]) -> Linearised:
         columns = []
         for step in STEP * np.eye(sum(_counts(changes))):
             pairs = zip(loss(moved(answer, changes, step)), loss(moved(answer, changes, -step)), strict=True)

@@ -78,7 +78,7 @@ class Contender:
     own_solver: Implementation | None = None
 
     @classmethod
-    def of(cls, given: str | Implementation) -> "Contender":
+    def of(cls, given: str | Implementation) -> Contender:
         if callable(given):
             name = getattr(given, "__name__", "")
             return cls(name if ID.fullmatch(name) else "own_solver", "tikhonov", given)

@@ -97,7 +97,7 @@ def _levels(x: ArrayLike, values: ArrayLike, variable: str | None, dim: float | 
     xs, ys = columns(x, values, "values")
     if not len(xs):
         raise ValueError("there are no values to extrapolate")
-    for row in np.flatnonzero(~np.isfinite(ys))[:1]:
+    for row in np.flatnonzero(~np.isfinite(ys))[:1].tolist():
         raise BadRowError(row, f"the value is {ys[row]}; it must be finite")
     return merge_rows(xs, ys, variable, dim)[-FINEST_LEVELS:]
 

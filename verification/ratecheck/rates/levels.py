@@ -40,7 +40,7 @@ class BadRowError(ValueError):
 
 def merge_levels(x: ArrayLike, error: ArrayLike, variable: str | None, dim: float | None) -> Levels:
     xs, errors = columns(x, error, "error")
-    for row in np.flatnonzero(~(np.isfinite(errors) & (errors >= 0)))[:1]:
+    for row in np.flatnonzero(~(np.isfinite(errors) & (errors >= 0)))[:1].tolist():
         raise BadRowError(row, f"the error is {errors[row]}; it must be finite and not negative")
     return merge_rows(xs, errors, variable, dim)
 
@@ -53,7 +53,7 @@ def columns(x: ArrayLike, values: ArrayLike, name: str) -> tuple[Array, Array]:
             f"the lengths differ: x has {len(xs)} rows and {name} has {len(ys)}, "
             f"so row {min(len(xs), len(ys)) + 1} is incomplete"
         )
-    for row in np.flatnonzero(~(np.isfinite(xs) & (xs > 0)))[:1]:
+    for row in np.flatnonzero(~(np.isfinite(xs) & (xs > 0)))[:1].tolist():
         raise BadRowError(row, f"x is {xs[row]}; it must be positive and finite")
     return xs, ys
 

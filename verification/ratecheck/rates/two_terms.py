@@ -27,7 +27,7 @@ def slower_term(levels: Levels) -> SlowerTerm | None:
     if len(tail) < WINDOW - 1 or tail.slopes[0] <= 0:
         return None
     # Errors are moduli, so terms of opposite sign may have crossed after any level.
-    signs = [np.where(np.arange(len(tail)) <= last, 1, -1) for last in range(len(tail))]
+    signs = [np.where(np.arange(len(tail)) <= last, 1.0, -1.0) for last in range(len(tail))]
     misfit, order = min(_fit(tail, sign) for sign in signs)
     close = len(tail) == WINDOW and CONVINCING * misfit < fit_line(tail).deviation
     return SlowerTerm(order, bool(close), first)

@@ -23,7 +23,7 @@ EARLIER_RUN = re.compile(r"(\d+)_\d+-\d+-\d+")  # a serial number and a date
 
 
 @contextmanager
-def opened(path: Path) -> Iterator["Folder"]:
+def opened(path: Path) -> Iterator[Folder]:
     """Waits for any other run that is writing to the folder."""
     with FileLock(path / LOCK):
         yield Folder(path)

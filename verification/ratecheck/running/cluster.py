@@ -23,7 +23,7 @@ CONNECT_SECONDS, WORKER_SECONDS = 10, 600
 _CHILDREN: dict[tuple[str, int], Worker] = {}  # on a Dask worker, by the run and the thread
 
 
-def run_on_cluster(tasks: Sequence[Task], work: ReferenceWork, address: str) -> Generator[Outcome, None, None]:
+def run_on_cluster(tasks: Sequence[Task], work: ReferenceWork, address: str) -> Generator[Outcome]:
     client = _connect(address)
     from distributed import KilledWorker, as_completed
 

@@ -44,7 +44,7 @@ class Checker:
             entry = updated(entry, answers=self.comparison.examine(claim, witness))
         return with_evidence(entry, witness)
 
-    def outcomes(self, tasks: Sequence[Task], claims: Mapping[str, Claim]) -> Generator[Outcome, None, None]:
+    def outcomes(self, tasks: Sequence[Task], claims: Mapping[str, Claim]) -> Generator[Outcome]:
         for task in tasks:
             for job in task:
                 yield job, self.judge(claims[job.claim])

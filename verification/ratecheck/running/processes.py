@@ -35,7 +35,7 @@ class DiedError(ImplementationError):
     """The process ended in the middle of a call."""
 
 
-def start(words: list[str], **streams: Any) -> "subprocess.Popen[bytes]":
+def start(words: list[str], **streams: Any) -> subprocess.Popen[bytes]:
     return subprocess.Popen(words, env=os.environ | UNBUFFERED, start_new_session=True, **streams)
 
 
@@ -103,7 +103,7 @@ class Worker:
                 timer.start()
             _send((function, arguments), process.stdin)
             result, failure = pickle.load(process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             self._bury(process)
             if expired.is_set():
                 raise TimedOutError(timeout, last_output(self.log)) from None
@@ -134,7 +134,7 @@ class Worker:
                 self.process = start(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.log)
             return self.process
 
-    def _bury(self, process: "subprocess.Popen[bytes]") -> None:
+    def _bury(self, process: subprocess.Popen[bytes]) -> None:
         with suppress(subprocess.TimeoutExpired):
             process.wait(EXIT_SECONDS)
         with self.lock, suppress(OSError), process:  # which closes the pipes, and waits

@@ -10,7 +10,7 @@ from ratecheck.running.processes import Worker
 from ratecheck.running.tasks import Outcome, Task, Work, lost
 
 
-def run_locally(tasks: Sequence[Task], work: Work, jobs: int | None) -> Generator[Outcome, None, None]:
+def run_locally(tasks: Sequence[Task], work: Work, jobs: int | None) -> Generator[Outcome]:
     """Outcomes as they end. A process that dies costs only the claim that it was judging."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = [Worker() for _ in range(min(jobs or cores, len(tasks)))]

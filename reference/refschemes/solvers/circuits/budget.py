@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Callable
-from typing import TypeVar
 
 from refschemes.fields import require
 from refschemes.solvers.circuits.network import Network
 
 CLOSE = 0.02  # to the size or to the largest count, relatively
 MOST_GROWTH = 3  # of the count in one step
-Built = TypeVar("Built", bound=Network)
 
 
-def largest_within(size: int, build: Callable[[int], Built]) -> Built:
+def largest_within[Built: Network](size: int, build: Callable[[int], Built]) -> Built:
     """Of `build(1)`, `build(2)` and so on, whose sizes grow like a power of the count."""
     best = build(1)
     require(best.size <= size, f"`size` must be at least {best.size}, the size of the smallest network")

@@ -20,48 +20,48 @@ class Signal:
     def __len__(self) -> int:
         return len(self.bias)
 
-    def __getitem__(self, rows: Any) -> "Signal":
+    def __getitem__(self, rows: Any) -> Signal:
         rows = np.asarray(rows, dtype=np.intp)
         return Signal(self.weights[rows], self.bias[rows])
 
-    def __add__(self, other: "Signal | float") -> "Signal":
+    def __add__(self, other: Signal | float) -> Signal:
         if not isinstance(other, Signal):
             return Signal(self.weights, self.bias + other)
         other = other if len(other) == len(self) else other[np.zeros(len(self))]  # one entry is added to all
         width = max(self.weights.shape[1], other.weights.shape[1])
         return Signal(self.widened(width) + other.widened(width), self.bias + other.bias)
 
-    def __mul__(self, factor: Array | float) -> "Signal":
+    def __mul__(self, factor: Array | float) -> Signal:
         weights = self.weights.copy()
         weights.data *= np.repeat(np.broadcast_to(factor, len(self)), np.diff(weights.indptr))
         return Signal(weights, self.bias * factor)
 
     __rmul__ = __mul__
 
-    def __truediv__(self, divisor: Array | float) -> "Signal":
+    def __truediv__(self, divisor: Array | float) -> Signal:
         return self * (1 / divisor)
 
-    def __neg__(self) -> "Signal":
+    def __neg__(self) -> Signal:
         return self * -1
 
-    def __sub__(self, other: "Signal | float") -> "Signal":
+    def __sub__(self, other: Signal | float) -> Signal:
         return self + -other
 
-    def __rsub__(self, other: float) -> "Signal":
+    def __rsub__(self, other: float) -> Signal:
         return -self + other
 
-    def mapped(self, matrix: Any) -> "Signal":
+    def mapped(self, matrix: Any) -> Signal:
         matrix = sparse.csr_array(matrix)
         return Signal(matrix @ self.weights, matrix @ self.bias)
 
-    def sum(self) -> "Signal":
+    def sum(self) -> Signal:
         return self.mapped(np.ones((1, len(self))))
 
     def widened(self, width: int) -> sparse.csr_array:
         return sparse.csr_array((self.weights.data, self.weights.indices, self.weights.indptr), (len(self), width))
 
     @staticmethod
-    def stack(signals: Sequence["Signal"]) -> "Signal":
+    def stack(signals: Sequence[Signal]) -> Signal:
         width = max(signal.weights.shape[1] for signal in signals)
         weights = sparse.vstack([signal.widened(width) for signal in signals], format="csr")
         return Signal(weights, np.concatenate([signal.bias for signal in signals]))

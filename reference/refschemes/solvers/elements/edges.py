@@ -49,7 +49,8 @@ def split_form(form: skfem.TrilinearForm, states: skfem.Basis, coefficients: skf
 
     ends = np.minimum(dofs[first], dofs[second]) * size + np.maximum(dofs[first], dofs[second])
     edges, edge_numbers = np.unique(ends, return_inverse=True)
-    G = sparse.vstack([_differences(*np.divmod(edges, size), size), _identity(size)], format="csr")
+    lower, upper = np.divmod(edges, size)
+    G = sparse.vstack([_differences(lower, upper, size), _identity(size)], format="csr")
     W = sparse.vstack([gathered(on_edges, edge_numbers, len(edges)), gathered(on_nodes, dofs, size)], format="csr")
     used = np.diff(W.indptr) > 0
     return G[used], W[used]

@@ -46,7 +46,7 @@ class LinearResiduals(Objective):
         self.elimination = Elimination(np.r_[field_part, part])
         self.solve_field = Elimination(field_part).solver(self.SS)
 
-    def fit(self, a: Array) -> "LinearResidualsAt":
+    def fit(self, a: Array) -> LinearResidualsAt:
         return LinearResidualsAt(self, a)
 
     def without_field(self, residual: Array) -> Array:

@@ -24,7 +24,7 @@ class Misfit(Objective):
         self.state, self.data, self.norm = state, data, Matrix(norm)
         super().__init__(state.coefficients.N, np.sqrt(data @ (self.norm @ data)))
 
-    def fit(self, a: Array) -> "MisfitAt":
+    def fit(self, a: Array) -> MisfitAt:
         return MisfitAt(self, a)
 
     def state_and_misfit(self, a: Array) -> tuple[Array, float]:
@@ -90,7 +90,7 @@ class MisfitAt(Fit):
         ]
         return self.misfit.elimination.schur_solver(sparse.block_array(blocks, format="csr"), len(self.a))
 
-    def guided_by_data(self) -> "MisfitAt | None":
+    def guided_by_data(self) -> MisfitAt | None:
         """Linearised at the data, where the state will end up, unless noise dominates their gradient."""
         z = self.state.free_values(self.misfit.data)
         data_energy, state_energy = z @ self.state.apply(self.a, z), self.u @ self.state.load

@@ -55,7 +55,7 @@ class Fit(ABC):
         """The exact Hessian, applied to a step."""
         return self.gauss_newton(step)
 
-    def guided_by_data(self) -> "Fit | None":
+    def guided_by_data(self) -> Fit | None:
         """A linearisation that is closer to the one at the minimiser, if there is any."""
         return None
 
@@ -79,7 +79,7 @@ class Objective(ABC):
         point = self.at(a)
         return point.value, point.gradient
 
-    def at(self, a: Array) -> "Point":
+    def at(self, a: Array) -> Point:
         return Point(self, a, self.fit(a))
 
 

@@ -37,7 +37,7 @@ class Elimination:
         """load -> matrix^-1 load, for one load or one per column. Raises LinAlgError or MemoryError."""
         matrix = Matrix(matrix)
         pattern = matrix.indptr, matrix.indices
-        if not (self.pattern and all(map(np.array_equal, pattern, self.pattern))):
+        if not (self.pattern and all(map(np.array_equal, pattern, self.pattern, strict=True))):
             self.pattern, self.batches = pattern, batches(matrix, self.part)
         factors: list[Eliminated] = []
         updates: list[Strips] = []

@@ -69,7 +69,7 @@ class _Tree:
         couplings = [(fronts, columns), *zip(parents, children, strict=True)]
         layout = _Layout(self.first[start : stop + 1], self.size, couplings)
         places = (fronts * layout.width + layout.own_place(fronts, rows)) * layout.width + layout.place(fronts, columns)
-        child_places = list(map(layout.place, parents, children))
+        child_places = list(map(layout.place, parents, children, strict=True))
         own, border = self.unknown[layout.own], self.unknown[layout.border]
         self.batches.append(Batch(own, border, entries, places, child_places))
         return layout.border
@@ -119,6 +119,6 @@ class _Layout:
 
 def _padded(values: Indices, counts: Indices, padding: int) -> Indices:
     """A row for each count, filled with the next so many values."""
-    rows = np.full((len(counts), max(counts.max(), 1)), padding)
+    rows = np.full((len(counts), counts.max(initial=1)), padding)
     rows[np.arange(rows.shape[1]) < counts[:, None]] = values
     return rows

@@ -1,10 +1,10 @@
 """PyTorch, imported at its first use: problems can be posed, described and checked without it."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from refschemes.errors import MissingExtraError
 
-Tensor: TypeAlias = Any
+type Tensor = Any
 
 
 def __getattr__(name: str) -> Any:

@@ -15,7 +15,7 @@ class Piece:
     """One component of one residual, at all its points. The loss holds the sum of the squares of its `values`."""
 
     values: Tensor
-    term: "Square | Coupled"
+    term: Square | Coupled
     component: int = 0
     factor: float = 1  # by which the trainer multiplies the values
 

@@ -53,7 +53,8 @@ def fit_states(loss: Loss, bench: Workbench) -> None:
         balance = Balance(loss)
         is_free = np.array([touched.isdisjoint(bench.coefficients) for touched in balance.touched])
         if is_free.any():
-            descend(replace(loss, networks=states, factors=balance.factors(EVEN_GAP) * is_free), steps=STATE_STEPS)
+            factors = (balance.factors(EVEN_GAP) * is_free).tolist()
+            descend(replace(loss, networks=states, factors=factors), steps=STATE_STEPS)
 
 
 def find_level(loss: Loss, bench: Workbench, network: Network) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -38,10 +38,6 @@ class Settings(Protocol):
     def validation_points(self) -> Array: ...
 
 
-Problem = TypeVar("Problem", bound=Settings)
-Solution = TypeVar("Solution")
-
-
 @dataclass(frozen=True)
 class Trained:
     networks: Sequence[Network]  # in the order of the loss
@@ -49,7 +45,7 @@ class Trained:
     shares: Array  # of the loss, piece by piece
     failure: str | None = None
 
-    def solution(self, kind: Callable[..., Solution], *fields: Tensor) -> Solution:
+    def solution[Solution](self, kind: Callable[..., Solution], *fields: Tensor) -> Solution:
         """The solution with these fields, or NotConvergedError, which holds it as `last`."""
         solution = kind(*(field.numpy(force=True) for field in fields), loss=self.shares.sum())
         if self.failure:
@@ -57,7 +53,9 @@ class Trained:
         return solution
 
 
-def train(make_loss: Callable[[Problem, Workbench], Loss], problem: Problem, device: str = "cpu") -> Trained:
+def train[Problem: Settings](
+    make_loss: Callable[[Problem, Workbench], Loss], problem: Problem, device: str = "cpu"
+) -> Trained:
     """The same problem gives the same result, even where the caller has switched gradients off."""
     # With more threads, NumPy's and PyTorch's would fight, which takes several times as long.
     with torch.inference_mode(False), torch.enable_grad(), threadpool_limits(1), _memory_errors():

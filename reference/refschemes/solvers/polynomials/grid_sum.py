@@ -28,7 +28,7 @@ class TensorProduct:
     def __init__(self, factors: Iterable[Array], weights: Array = ONCE) -> None:
         self.factors, self.weights = list(factors), weights
 
-    def __rmul__(self, weights: Array) -> "TensorProduct":
+    def __rmul__(self, weights: Array) -> TensorProduct:
         return TensorProduct(self.factors, weights if self.weights is self.ONCE else weights * self.weights)
 
     def apply(self, values: Array) -> Array:

@@ -59,18 +59,18 @@ class IndexTable:
             parent, offset = ragged(affordable)
             rank = first_free[parent] + offset
             highest = np.floor(left[parent] / ranked[rank])
-            room -= highest.sum()
-            require(room >= 0, TOO_MANY)
+            require(highest.sum() <= room, TOO_MANY)
+            room -= int(highest.sum())
             choice, below = ragged(highest.astype(np.intp))
             parent, rank, degree = parent[choice], rank[choice], below + 1
             ranks, degrees = np.column_stack([ranks[parent], rank]), np.column_stack([degrees[parent], degree])
             left, first_free = left[parent] - degree * ranked[rank], rank + 1
 
         counts = np.arange(len(rounds)).repeat([len(ranks) for ranks, _ in rounds])
-        ranks, degrees = (np.concatenate(parts, axis=None) for parts in zip(*rounds, strict=True))
-        variables = by_weight[ranks]
+        all_ranks, all_degrees = (np.concatenate(parts, axis=None) for parts in zip(*rounds, strict=True))
+        variables = by_weight[all_ranks]
         order = np.argsort(ragged(counts)[0] * len(weights) + variables, kind="stable")
-        return cls.from_entries(counts, variables[order], degrees[order])
+        return cls.from_entries(counts, variables[order], all_degrees[order])
 
     def to_tuples(self) -> list[Index]:
         rows = zip(self.variables.tolist(), self.degrees.tolist(), strict=True)

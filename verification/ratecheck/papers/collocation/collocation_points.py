@@ -77,7 +77,8 @@ def size_over_bound(trial: Trial, count: int) -> dict[str, float]:
     rho, degrees = SLOW.rho[:512], np.arange(40)
     indices, _ = found_grid(trial, PointsProblem(rho, ETA, count))
     xi = max(sigma(s, rho, ETA) for s in indices) ** SLOW.q
-    terms = np.array([definition.weight(rho, k, ETA) + 0 * rho for k in degrees]) ** (-SLOW.q / 2)  # type: ignore[arg-type]
+    weights = [definition.weight(rho, k, ETA) + 0 * rho for k in degrees]  # type: ignore[arg-type]
+    terms = np.array(weights) ** (-SLOW.q / 2)
     triples = np.prod(2 * np.array(indices) + 1, axis=1).sum()
     ratio = max(count / terms.sum(axis=0).prod(), triples / ((2 * degrees + 1) @ terms).prod())
     return {"ratio of the size to its bound": ratio / xi, "size over xi^(1/2)": ratio / xi**0.5}

@@ -84,7 +84,7 @@ def divergence_claim(family: str, steps: int) -> RateClaim:
 
 def measure_amplification(trial: Trial, n: int, family: str, steps: int) -> dict[str, float]:
     """Zero starting values, then right-hand sides of (4.13) that alternate between 1 and -1."""
-    states = np.r_[np.zeros(4), np.arange(n - 3) % 2 == 0][:, None] / n
+    states = np.r_[np.zeros(4), 1.0 - np.arange(n - 3) % 2][:, None] / n
     found = trial.solve(posed(states, 1 / n, family, steps)).dynamics
     return {"N": n, "1 / stability constant": 1 / np.abs(found).max()}
 

@@ -36,7 +36,7 @@ def operator_defect(trial: Trial, **case: int) -> float:
     indices, points, queries = small_grid(trial, **case)
     values = trial.rng.standard_normal(len(points))
     found = trial.solve(SurrogateProblem(indices, points, values, queries))
-    table = dict(zip(map(tuple, points.tolist()), values, strict=True))
+    table = dict(zip(map(tuple, points.tolist()), values.tolist(), strict=True))
     expected = definition.literal_operator(list(map(tuple, indices.tolist())), table, queries)
     expanded = definition.hermite_basis(indices, queries) @ found.coefficients
     return float(np.abs(np.hstack([found.predictions, expanded]) - expected[:, None]).max())

@@ -44,7 +44,7 @@ def pose(trial: Trial) -> TugOfWar:
 
     def terms(p: Any, answer: Any, norm: Array = rod.norm) -> list[Term]:
         table = answer.coefficient.reshape(grid.shape)
-        u = states(p.source, lambda n, before: np.array(list(map(np.interp, before, grid[n], table[n]))))
+        u = states(p.source, lambda n, before: np.array(list(map(np.interp, before, grid[n], table[n], strict=True))))
         return [square("misfit", STEP, (u - p.data)[1:] @ norm.T)]
 
     return TugOfWar(

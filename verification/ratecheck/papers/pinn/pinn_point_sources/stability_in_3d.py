@@ -17,7 +17,7 @@ from refschemes.fields import Array
 COVERS = ["survey/Theorem 5.7"]
 SPHERE = GAUSS.sphere([24, 48])
 PROJECTIONS = [slice(0, 2), slice(1, 3)]  # of (5.18)
-PLANE = np.array([[1, 1, 1] / np.sqrt(3), [1, -2, 1] / np.sqrt(6)])  # neither projection flattens it
+PLANE = np.array([[1, 1, 1], [1, -2, 1]]) / np.sqrt([[3], [6]])  # neither projection flattens it
 DISTANCE, DATA = "distance of the sources", "difference of the Cauchy data"
 SEPARATED = Premise("Assumption 5.6 holds with rho = 0.1", lambda table: table["rho"].min() >= 0.1)
 
