@@ -46,6 +46,8 @@ def diagnose_ladder(trials: list[Trial], limit: Limit, offset: Array, uncertaint
         finest.diagnose("It converges to another limit, which is nearly constant: the penalty has far too much weight.")
         finest.remark("A sum over cells that leaves out their volume has that effect.")
         return
+    if uncertainty > UNSETTLED and (common := common_offset(trials, limit)) is not None:
+        offset = common  # extrapolation magnifies an optimiser's scatter
     size = float(np.linalg.norm(offset))
     allowed = UNEXPLAINED * size + min(uncertainty, UNEXPLAINED * size)
     factor, left = implied_gamma(limit, offset)
@@ -68,6 +70,14 @@ def diagnose_ladder(trials: list[Trial], limit: Limit, offset: Array, uncertaint
 
 def answer(trial: Trial) -> Array:
     return vars(trial.solution)["coefficient"]
+
+
+def common_offset(trials: list[Trial], limit: Limit) -> Array | None:
+    """The median of the levels' offsets, if most of them are close to it."""
+    offsets = np.array([limit.smooth_offset(answer(trial)) for trial in trials])
+    median = np.median(offsets, axis=0)
+    scatter = np.median(np.linalg.norm(offsets - median, axis=1))
+    return median if scatter <= UNEXPLAINED * np.linalg.norm(median) else None
 
 
 def distance(limit: Limit, offset: Array, **changes: Any) -> float:
