@@ -167,7 +167,7 @@ def test_bad_usage(cli, words, message):
     assert not Path("reports").exists()
 
 
-POOL = "import multiprocessing; pool = multiprocessing.Pool(1); pool.map(abs, [1]); "
+POOL = "import multiprocessing; pool = multiprocessing.get_context('fork').Pool(1); pool.map(abs, [1]); "
 
 
 def test_a_solver_may_send_its_functions_to_a_pool(cli):

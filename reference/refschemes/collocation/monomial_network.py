@@ -84,7 +84,7 @@ def network_for(Lambda: IndexSet, q: float) -> CollocationNetwork:
     circuit = Circuit(d)
     phi = Signal.stack(cut_offs(circuit, circuit.inputs / R))
     monomials = products(circuit, phi, factors, np.array(tolerances))
-    network = circuit.network(monomials.mapped(sparse.block_diag(blocks)))
+    network = circuit.network(monomials.mapped(sparse.block_diag(list(map(sparse.coo_array, blocks)))))
     all_points = sparse.vstack(points).toarray()
     return CollocationNetwork(**vars(network), points=all_points, count=len(Lambda), half_width=2 * R)
 

@@ -51,8 +51,8 @@ def noisy_problem(
 
     direction = rng.standard_normal(points.shape[1])
     error, noise = multilinear @ exact.u(points) - exact.u(gauss_points), multilinear @ direction
-    size = np.roots([weights @ noise**2, 2 * weights @ (noise * error), weights @ error**2 - delta**2]).max()
-    data = exact.u(points) + size * direction
+    sizes = np.roots([weights @ noise**2, 2 * weights @ (noise * error), weights @ error**2 - delta**2])
+    data = exact.u(points) + np.real_if_close(sizes).max() * direction
     return ContinuousProblem(resolution, points.T, exact.f(points), data, gamma, *WIDE, 2, validation_points(exact.dim))
 
 

@@ -26,7 +26,7 @@ NOT_CONVERGED = "The checker's own minimiser of the continuous problem did not c
 class Lobatto:
     def __init__(self, dim: int, degree: int) -> None:
         last = legendre.Legendre.basis(degree, domain=[0, 1])
-        self.side = np.r_[0, last.deriv().roots(), 1]
+        self.side = np.r_[0, np.real_if_close(last.deriv().roots()), 1]
         side_weights = 1 / (degree * (degree + 1) * last(self.side) ** 2)
         self.lagrange = BarycentricInterpolator(self.side, np.eye(degree + 1), wi=1 / last(self.side))
         along, identity = self.lagrange.derivative(self.side), sparse.eye_array(degree + 1)
