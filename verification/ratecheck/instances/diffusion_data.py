@@ -47,16 +47,19 @@ class Rippled:
         return SimpleNamespace(coefficient=a, coefficient_gradient=self.exact.a.gradient(points).T, **state, **flux)
 
 
-class RippledCube(Rippled):
+class WarpedRippled(Rippled):
+    """Its training points lie in bent rows. Between straight ones, a network could hide a step."""
+
+    def rules(self, sampler: Sampler, fine: bool = False) -> tuple[Rule, Rule]:
+        domain, boundary = super().rules(sampler, fine)
+        return domain if fine else warped_rectangle(self.sides, [self.points_per_side] * self.dim), boundary
+
+
+class RippledCube(WarpedRippled):
     dim, sides = 3, [(0, 1)] * 3
     exact = DiffusionSolution(1 + sin(2 * x + y - z) / 4, sin(pi * x) * sin(pi * y) * sin(pi * z), dim=3)
     ripple, eigenvalue = Function(8**0.5 * sin(2 * pi * x) * sin(pi * y) * sin(pi * z), (x, y, z)), 6 * np.pi**2
     points_per_side, fine_points_per_side = 8, 11
-
-    def rules(self, sampler: Sampler, fine: bool = False) -> tuple[Rule, Rule]:
-        """Between the few planes of Gauss's training points, a network could hide a step."""
-        domain, boundary = super().rules(sampler, fine)
-        return domain if fine else warped_rectangle(self.sides, [self.points_per_side] * self.dim), boundary
 
 
 class Bumped:

@@ -12,7 +12,7 @@ from ratecheck.claims import BoundClaim, Study, Trial, restated
 from ratecheck.claims.inequalities import inequality, smaller_constant
 from ratecheck.claims.trained_studies import UNTRAINED, trained_rate, trained_study
 from ratecheck.claims.training import LOSS
-from ratecheck.instances.diffusion_data import SQUARE, Rippled
+from ratecheck.instances.diffusion_data import SQUARE, Rippled, WarpedRippled
 from ratecheck.instances.domains import GAUSS
 from ratecheck.papers.pinn.coefficient_studies import Formulation, measure
 from ratecheck.papers.pinn.pinn_diffusion.loss import PINN, WHOLE_GRADIENT, terms_as_printed
@@ -34,11 +34,18 @@ def stability_ratio(trial: Trial, level: float, ripple: float, waves: int, as_pr
 AS_PRINTED = replace(PINN, terms=terms_as_printed)
 
 
+class DenselyRippled(WarpedRippled):
+    """The printed loss rewards a steep coefficient. On fewer points, a network can put a step between them."""
+
+    points_per_side, fine_points_per_side = 32, 48
+
+
 def boundary_study(form: Formulation, solve: Callable[[Any], Any]) -> Study:
     """The loss is validated with the boundary term that was trained on, which the truth need not make small."""
 
     def boundary_term(trial: Trial, delta: float) -> dict[str, float]:
-        return measure(trial, form, Rippled(delta, 1), delta**2 / 10, form.hidden(delta), slack=0.5, solve=solve)
+        data = DenselyRippled(delta, 1)
+        return measure(trial, form, data, delta**2 / 10, form.hidden(delta), slack=0.5, solve=solve)
 
     instance = f"{SQUARE} on the unit square; delta = 0.01; the loss is bounded by half the truth's"
     return trained_study("pinn.diffusion.boundary_term", boundary_term, [0.01], instance)
