@@ -62,15 +62,20 @@ def measure(
     kind: str = "gauss",
     slack: float = 2,
     solve: Callable[[Any], Any] | None = None,
+    aim: float = 0,
 ) -> dict[str, float]:
-    """A minimiser's loss is at most a rival's. Where that is nearly minimal, `slack` allows for approximation."""
+    """A minimiser's loss is at most a rival's. Where that is nearly minimal, `slack` allows for approximation.
+
+    The problem's `target` is `aim` times the rival's loss. A training that has a target cannot settle on a plateau.
+    """
     training_rules, rules = data.rules(Sampler(kind, trial.rng)), data.rules(GAUSS, fine=True)
     validation = Validation(trial.rng, *rules, step=2e-4 if data.dim == 1 else 1e-3)
     shared = settings(trial, hidden, validation.points) | {"gamma_a": gamma_a}
-    solution = (solve or trial.solve)(form.problem(data, training_rules, **shared))
-    form.cross_check(validation, solution)
-    fresh, (inside, rim), fine = form.problem(data, rules, **shared), validation.split(solution), rules[0]
+    fresh, fine = form.problem(data, rules, **shared), rules[0]
     rival = total(form.terms(fresh, *(data.rival(rule.x) for rule in rules)))
+    solution = (solve or trial.solve)(form.problem(data, training_rules, **shared | {"target": aim * rival}))
+    form.cross_check(validation, solution)
+    inside, rim = validation.split(solution)
     values = validated(sizes(form.terms(fresh, inside, rim)), slack * rival)
 
     a, truth = inside.coefficient.clip(fresh.lower, fresh.upper), data.a(fine.x)
@@ -91,8 +96,8 @@ def on_the_square(trial: Trial, delta: float, form: Formulation, kind: str = "ga
     return measure(trial, form, Rippled(delta, form.smoothness), delta**2 / 10, form.hidden(delta), kind, slack=1)
 
 
-def with_a_bump(trial: Trial, width: float, form: Formulation) -> dict[str, float]:
-    return measure(trial, form, Bumped(width, form.smoothness), Bumped(width, 1).delta ** 2 / 20, [16, 6])
+def with_a_bump(trial: Trial, width: float, form: Formulation, aim: float) -> dict[str, float]:
+    return measure(trial, form, Bumped(width, form.smoothness), Bumped(width, 1).delta ** 2 / 20, [16, 6], aim=aim)
 
 
 def square_study(form: Formulation, levels: list[float], **ladder: Any) -> Study:
@@ -138,14 +143,17 @@ def any_points_claim(form: Formulation, limit: float) -> Claim:
     return any_points(form.name, form.scheme, [form.theorem], measure, "relative coefficient error", limit, instance)
 
 
-def bump_claim(form: Formulation, order: float, role: Role, beside_the_proof: str, **ladder: Any) -> Claim:
+def bump_claim(
+    form: Formulation, order: float, role: Role, beside_the_proof: str, aim: float = 0, **ladder: Any
+) -> Claim:
     norm = f"H^{form.smoothness:g}"
     study = trained_study(
         f"{form.name}.1d",
-        partial(with_a_bump, form=form),
+        partial(with_a_bump, form=form, aim=aim),
         [0.2 / 2**k for k in range(6)],
         f"-(a u')' = 1 on (-1, 1), a = {ROD}; the data belong to a + sqrt(l) sech(x/l)^2; delta in {norm}; "
-        "gamma_a is 1/20 of the squared H^1 noise; the loss is bounded by twice that of this second coefficient",
+        "gamma_a is 1/20 of the squared H^1 noise; the loss is bounded by twice that of this second coefficient"
+        + (f"; the target is {aim:g} times that coefficient's loss" if aim else ""),
         replicates=2,
         scheme=form.scheme,
         **ladder,

@@ -19,6 +19,7 @@ CLAIMS = [
         1 / 2,
         "corrected",
         "the proven exponent under PC(0)",
+        aim=1,
         finest=0.2 / 32,
         why_finest="With a bump half as wide, training stalls at twice the least loss, so the claim would not hold.",
     ),
