@@ -17,6 +17,8 @@ from ratecheck.papers.pinn.coefficient_studies import HEAVY_PENALTY
 from ratecheck.papers.pinn.mixed_least_squares.loss import MIXED
 
 LOSS_BOUND = 5
+# By n. The error scatters by 30%, and its order shows only from n = 256 on. So the ends of that range get most draws.
+DRAWS, FURTHER_DRAWS = {64: 3, 128: 3, 256: 8, 512: 4, 1024: 4, 2048: 8}, 4
 RATIO = "ratio of the loss on the given points to the truth's"
 
 
@@ -53,11 +55,11 @@ SUMS = altered_problem(
 STUDY = trained_study(
     "pinn.mixed.samples",
     measure,
-    [64, 128, 256, 512, 1024],
+    list(DRAWS),
     f"{SQUARE} on the unit square; n random points inside and n on the boundary; delta = n^(-1/4) in H^1.5; "
     f"gamma_a = delta^2/10; 12 neurons; the loss is bounded by {LOSS_BOUND}, "
     "unless it beats the truth's on the given points",
-    replicates=lambda n: 3 if n < 512 else 2,
+    replicates=lambda n: DRAWS.get(n, FURTHER_DRAWS),
     scheme=MIXED.scheme,
 )
 CLAIMS = [
