@@ -1,7 +1,11 @@
 """Theorems 5.2 and 5.3 against the number n of independent random points.
 
-The statistical terms of Theorem 5.3 fall as n^(-1/2), and delta^2 and gamma_a are coupled to fall so too.
+The statistical terms of Theorem 5.3 fall as n^(-1/2), and delta^2 and gamma_a are coupled to fall so too. Each
+training has the truth's loss as its target, which a minimiser meets. Without a target, a training that settles
+above the minimum scatters the error so much that the order can be inconclusive.
 """
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,11 +17,10 @@ from ratecheck.instances.domains import GAUSS, Sampler
 from ratecheck.instances.loss_terms import sizes, total
 from ratecheck.instances.validation import Validation
 from ratecheck.papers.pinn.budgets import FIRST_POINTS, budget_rate
-from ratecheck.papers.pinn.coefficient_studies import HEAVY_PENALTY
 from ratecheck.papers.pinn.mixed_least_squares.loss import MIXED
 
 LOSS_BOUND = 5
-# By n. The error scatters by 30%, and its order shows only from n = 256 on. So the ends of that range get most draws.
+# By n. The ends of the range in which the order may be read get the most draws.
 DRAWS, FURTHER_DRAWS = {64: 3, 128: 3, 256: 8, 512: 4, 1024: 4, 2048: 8}, 4
 RATIO = "ratio of the loss on the given points to the truth's"
 
@@ -29,12 +32,12 @@ def measure(trial: Trial, n: int) -> dict[str, float]:
     validation = Validation(trial.rng, *fine, *drawn)
     shared = settings(trial, [12], validation.points) | {"gamma_a": data.delta**2 / 10}
     problem = MIXED.problem(data, drawn, **shared)
-    solution = trial.solve(problem)
+    truths = total(MIXED.terms(problem, *(data.rival(rule.x) for rule in drawn)))
+    solution = trial.solve(replace(problem, target=truths))
     MIXED.cross_check(validation, solution)
     inside, rim, *at_drawn = validation.split(solution)
     population = MIXED.terms(MIXED.problem(data, fine, **shared), inside, rim)
     own = total(MIXED.terms(problem, *at_drawn))
-    truths = total(MIXED.terms(problem, *(data.rival(rule.x) for rule in drawn)))
     empirical = [own] if solution.loss is None else [own, solution.loss]
     domain = fine[0]
     error = inside.coefficient.clip(problem.lower, problem.upper) / data.a(domain.x) - 1
@@ -49,16 +52,19 @@ def measure(trial: Trial, n: int) -> dict[str, float]:
     }
 
 
+# These faults put the target out of reach, so they train to the minimum of their own loss instead.
 SUMS = altered_problem(
-    "sums for means", lambda p: {"weights": 1 + 0 * p.weights, "boundary_weights": 1 + 0 * p.boundary_weights}
+    "sums for means",
+    lambda p: {"weights": 1 + 0 * p.weights, "boundary_weights": 1 + 0 * p.boundary_weights, "target": 0},
 )
+HEAVY_PENALTY = altered_problem("gamma_a taken as 1", lambda _: {"gamma_a": 1, "target": 0})
 STUDY = trained_study(
     "pinn.mixed.samples",
     measure,
     list(DRAWS),
     f"{SQUARE} on the unit square; n random points inside and n on the boundary; delta = n^(-1/4) in H^1.5; "
-    f"gamma_a = delta^2/10; 12 neurons; the loss is bounded by {LOSS_BOUND}, "
-    "unless it beats the truth's on the given points",
+    f"gamma_a = delta^2/10; 12 neurons; the target is the truth's loss on the given points; "
+    f"the loss is bounded by {LOSS_BOUND}, unless it beats the truth's on the given points",
     replicates=lambda n: DRAWS.get(n, FURTHER_DRAWS),
     scheme=MIXED.scheme,
 )
