@@ -1,404 +1,404 @@
 <?xml version='1.0' encoding='utf-8'?>
 <testsuites>
-  <testsuite name="ratecheck" tests="389" failures="0" errors="0" skipped="0" time="435.857">
+  <testsuite name="ratecheck" tests="389" failures="0" errors="0" skipped="0" time="475.868">
     <properties>
       <property name="implementation" value="reference" />
       <property name="seed" value="0" />
       <property name="ladder" value="full" />
       <property name="scale" value="1" />
-      <property name="date" value="2027-01-08T10:39:57+00:00" />
+      <property name="date" value="2027-01-08T12:13:24+00:00" />
       <property name="machine" value="Linux x86_64, AMD EPYC, 2 cores, 24 GiB" />
-      <property name="commit" value="a1c91330e5f224deab6ee5300e5be5ec0c81ade1" />
+      <property name="commit" value="5074983b028c7e237981372c2b4a205b49d6406d" />
       <property name="versions" value="python 3.14.8, ratecheck 0.1.0, numpy 2.6.0, scipy 1.18.1, scikit-fem 13.1.0, sympy 1.14.0, hypothesis 6.179.0, torch 2.16.0" />
     </properties>
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.close_to_polynomial" time="5.679" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.close_to_polynomial" time="6.259" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_m" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.size" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.depth" time="0.01" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.depth" time="0.011" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.slow_decay.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.close_to_polynomial" time="5.674" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.close_to_polynomial" time="6.848" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_m" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.size" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.depth" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.shared.fast_decay.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.shared.uniform" time="2.761" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.least_sigma" time="0.115" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.any_order" time="0.089" />
-    <testcase classname="ratecheck.collocation" name="collocation.index_sets.size" time="0.153" />
-    <testcase classname="ratecheck.collocation" name="collocation.nodes.grid" time="0.236" />
-    <testcase classname="ratecheck.collocation" name="collocation.nodes.gauss_property" time="0.095" />
-    <testcase classname="ratecheck.collocation" name="collocation.operator.exact_on_polynomials" time="0.177" />
-    <testcase classname="ratecheck.collocation" name="collocation.operator.sum_of_differences" time="0.832" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.bound" time="2.807" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.shared.uniform" time="3.696" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.least_sigma" time="0.123" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.any_order" time="0.1" />
+    <testcase classname="ratecheck.collocation" name="collocation.index_sets.size" time="0.182" />
+    <testcase classname="ratecheck.collocation" name="collocation.nodes.grid" time="0.227" />
+    <testcase classname="ratecheck.collocation" name="collocation.nodes.gauss_property" time="0.112" />
+    <testcase classname="ratecheck.collocation" name="collocation.operator.exact_on_polynomials" time="0.223" />
+    <testcase classname="ratecheck.collocation" name="collocation.operator.sum_of_differences" time="1.011" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.bound" time="3.907" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.near_best" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.parseval.agrees_with_sampling" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.monte_carlo.bound" time="2.216" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.bound" time="2.26" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.slow_decay.monte_carlo.bound" time="2.899" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.bound" time="3.59" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.near_best" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.parseval.agrees_with_sampling" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.monte_carlo.bound" time="2.597" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.2d.bound" time="3.531" />
-    <testcase classname="ratecheck.collocation" name="collocation.rate.uniform.polynomial" time="0.233" />
-    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.bound" time="0.658" />
-    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.outer_peak" time="0.253" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.close_to_polynomial" time="10.854" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.fast_decay.monte_carlo.bound" time="3.146" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.2d.bound" time="3.639" />
+    <testcase classname="ratecheck.collocation" name="collocation.rate.uniform.polynomial" time="0.279" />
+    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.bound" time="0.636" />
+    <testcase classname="ratecheck.collocation" name="collocation.lebesgue.outer_peak" time="0.281" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.close_to_polynomial" time="10.367" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_m" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.error_in_n" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.size" time="0.0" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.depth" time="0.011" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.compact_support" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.outputs" time="0.012" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.outputs" time="0.011" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.half_width" time="0.001" />
     <testcase classname="ratecheck.collocation" name="collocation.network.monomial.few_variables" time="0.0" />
-    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.2d.close_to_polynomial" time="1.941" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.values" time="0.339" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.size" time="0.132" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.depth" time="0.142" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.values" time="0.129" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.size" time="0.16" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.depth" time="0.17" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.accuracy" time="0.557" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.zeros" time="0.688" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.size" time="0.729" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.depth" time="0.583" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.accuracy" time="0.921" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.zeros" time="0.641" />
-    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.size" time="0.58" />
-    <testcase classname="ratecheck.fem" name="fem.projection.smooth.L2" time="1.17" />
+    <testcase classname="ratecheck.collocation" name="collocation.network.monomial.2d.close_to_polynomial" time="2.207" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.values" time="0.168" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.size" time="0.139" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.parallelisation.depth" time="0.163" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.values" time="0.143" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.size" time="0.132" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.concatenation.depth" time="0.153" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.accuracy" time="0.911" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.zeros" time="0.674" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.size" time="1.016" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.product_network.depth" time="0.669" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.accuracy" time="0.973" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.zeros" time="0.599" />
+    <testcase classname="ratecheck.collocation" name="collocation.relu.cut_offs.size" time="0.64" />
+    <testcase classname="ratecheck.fem" name="fem.projection.smooth.L2" time="1.321" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.H1" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.Linf" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.projection.smooth.W1inf" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.projection.rough.L2" time="0.026" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.L2" time="1.14" />
+    <testcase classname="ratecheck.fem" name="fem.projection.rough.L2" time="0.029" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.L2" time="0.906" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.H1" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.Linf" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.smooth.W1inf" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.interpolation.rough.L2" time="0.013" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.exact_data.coefficient_error" time="0.691" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.amplification" time="6.019" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.coefficient_error" time="0.009" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.irregular_mesh" time="0.085" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.active_box" time="0.329" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.exact_data.coefficient_error" time="0.525" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.amplification" time="1.447" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.coefficient_error" time="0.011" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.irregular_mesh" time="0.144" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.active_box" time="0.671" />
-    <testcase classname="ratecheck.fem" name="fem.falk.r2.aligned.sharp_coefficient_error" time="1.488" />
+    <testcase classname="ratecheck.fem" name="fem.interpolation.rough.L2" time="0.014" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.exact_data.coefficient_error" time="0.629" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.amplification" time="6.353" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.worst_noise.coefficient_error" time="0.01" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.irregular_mesh" time="0.1" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r1.minimiser.active_box" time="0.394" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.exact_data.coefficient_error" time="0.592" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.amplification" time="1.675" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.worst_noise.coefficient_error" time="0.007" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.irregular_mesh" time="0.174" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.minimiser.active_box" time="0.746" />
+    <testcase classname="ratecheck.fem" name="fem.falk.r2.aligned.sharp_coefficient_error" time="1.787" />
     <testcase classname="ratecheck.fem" name="fem.falk.printed_spaces_not_identifiable" time="0.008" />
-    <testcase classname="ratecheck.fem" name="fem.falk.swapped_spaces_identifiable" time="0.007" />
+    <testcase classname="ratecheck.fem" name="fem.falk.swapped_spaces_identifiable" time="0.008" />
     <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.1d.state_error" time="0.012" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.2d.state_error" time="0.273" />
-    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.reentrant_corner" time="1.298" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.2d.state_error" time="0.342" />
+    <testcase classname="ratecheck.fem" name="fem.interpolated_coefficient.reentrant_corner" time="1.192" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.unstable_in_H1" time="0.024" />
     <testcase classname="ratecheck.fem" name="fem.interpolation.stable_in_W1inf" time="0.0" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.coefficient_error" time="2.616" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.minimiser" time="0.027" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.worst_noise.sharp_change" time="4.409" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.needs_lower_bound_on_gamma" time="7.104" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.irregular_mesh" time="0.09" />
-    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.active_box" time="0.197" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.coarser_mesh" time="0.286" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.finer_mesh" time="0.283" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.larger_gamma" time="0.278" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.smaller_gamma" time="0.288" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.linear_response" time="0.553" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.coefficient_error" time="3.725" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.white_noise.minimiser" time="0.032" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.worst_noise.sharp_change" time="5.172" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.needs_lower_bound_on_gamma" time="10.589" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.irregular_mesh" time="0.112" />
+    <testcase classname="ratecheck.fem" name="fem.kohn_lowe.minimiser.active_box" time="0.26" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.coarser_mesh" time="0.305" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.finer_mesh" time="0.306" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.larger_gamma" time="0.302" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.smaller_gamma" time="0.347" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.linear_response" time="0.647" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.gamma_alone" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.h_alone" time="0.262" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.coarser_mesh" time="0.348" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.finer_mesh" time="0.307" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.larger_gamma" time="0.295" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.smaller_gamma" time="0.333" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.linear_response" time="0.728" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.parameters.h_alone" time="0.302" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.coarser_mesh" time="0.444" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.finer_mesh" time="0.345" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.larger_gamma" time="0.323" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.smaller_gamma" time="0.414" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.linear_response" time="1.128" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.gamma_alone" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.h_alone" time="0.289" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.coefficient_error" time="0.597" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.rms_coefficient_error" time="0.067" />
-    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.solves_the_system" time="0.065" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.coefficient_error" time="0.597" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.rms_coefficient_error" time="0.052" />
-    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.solves_the_system" time="0.051" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.parameters.h_alone" time="0.429" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.coefficient_error" time="0.948" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.rms_coefficient_error" time="0.057" />
+    <testcase classname="ratecheck.fem" name="fem.richter.cross_flow.solves_the_system" time="0.055" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.coefficient_error" time="0.548" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.rms_coefficient_error" time="0.055" />
+    <testcase classname="ratecheck.fem" name="fem.richter.critical_point.solves_the_system" time="0.064" />
     <testcase classname="ratecheck.fem" name="fem.richter.any_grid.solves_the_system" time="0.005" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.coefficient_error" time="0.564" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.coefficient_error" time="0.863" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.coefficient_error" time="0.591" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.coefficient_error" time="1.064" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta2.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.coefficient_error" time="0.775" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.coefficient_error" time="0.917" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta4.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.coefficient_error" time="0.917" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.uniform_mesh" time="0.142" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.active_box" time="0.325" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.any_weight" time="1.719" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.uniform_mesh" time="0.607" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.irregular_mesh" time="0.255" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.active_box" time="1.174" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.any_weight" time="2.241" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.minimiser.irregular_mesh" time="0.409" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.coefficient_error" time="2.234" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.coefficient_error" time="1.094" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.flat_state.beta6.sharp_coefficient_error" time="0.002" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.uniform_mesh" time="0.155" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.active_box" time="0.556" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.minimiser.any_weight" time="1.844" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.uniform_mesh" time="0.525" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.irregular_mesh" time="0.269" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.active_box" time="1.215" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.minimiser.any_weight" time="2.3" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.minimiser.irregular_mesh" time="0.588" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.coefficient_error" time="1.895" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.weighted_error" time="0.003" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.minimiser" time="0.002" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.state_error" time="0.003" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.state_error" time="0.002" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.gradient_bound" time="0.003" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.white_noise.beats_interpolant" time="0.002" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.coefficient_error" time="9.111" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.weighted_error" time="0.071" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.minimiser" time="0.068" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.state_error" time="0.068" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.gradient_bound" time="0.072" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.beats_interpolant" time="0.1" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.coefficient_error" time="2.079" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.weighted_error" time="0.013" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.minimiser" time="0.012" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.coefficient_error" time="5.183" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.coefficient_error" time="9.462" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.weighted_error" time="0.089" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.minimiser" time="0.08" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.state_error" time="0.079" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.gradient_bound" time="0.082" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.white_noise.beats_interpolant" time="0.087" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.coefficient_error" time="2.371" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.weighted_error" time="0.014" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.2d.disc.minimiser" time="0.013" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.coefficient_error" time="5.656" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.weighted_error" time="0.001" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.3d.white_noise.minimiser" time="0.0" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.minimiser" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.wide_box" time="0.299" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.active_box" time="0.66" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.wide_box" time="1.28" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.active_box" time="2.347" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.coefficient_error" time="1.055" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov.1d.worst_noise.sharp_coefficient_error" time="0.002" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.wide_box" time="0.474" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.limit.active_box" time="0.696" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.wide_box" time="1.722" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.limit.active_box" time="2.683" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.coefficient_error" time="1.2" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.1d.white_noise.weighted_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.coefficient_error" time="1.426" />
+    <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.coefficient_error" time="1.519" />
     <testcase classname="ratecheck.fem" name="fem.tikhonov_continuous.2d.white_noise.weighted_error" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.hypothesis_vacuous" time="0.01" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.coefficient_error" time="1.229" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.minimiser" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.coefficient_error" time="1.771" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.minimiser" time="0.015" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.coefficient_error" time="0.324" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.hypothesis_vacuous" time="0.011" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.coefficient_error" time="2.168" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.white_noise.minimiser" time="0.002" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.coefficient_error" time="2.244" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.white_noise.minimiser" time="0.011" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.coefficient_error" time="0.356" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.1d.zero_flux.worst_noise.minimiser" time="0.001" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.coefficient_error" time="2.107" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.coefficient_error" time="2.391" />
     <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.flux.worst_noise.minimiser" time="0.011" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.irregular_mesh" time="0.085" />
-    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.active_box" time="0.38" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k1_s0" time="0.415" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s0" time="0.419" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s1" time="0.603" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s1" time="0.525" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s2" time="0.632" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.recovery" time="2.387" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.taylor_test" time="0.499" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.stationary" time="0.095" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.unfinished_loss" time="0.016" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.recovery" time="1.148" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.refinement" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.taylor_test" time="0.36" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.stationary" time="0.112" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.loss_on_whole_cells" time="0.135" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.gradient" time="0.103" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.distance" time="0.1" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.convergence" time="3.332" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.irregular_mesh" time="0.099" />
+    <testcase classname="ratecheck.fem" name="fem.wang_zou.2d.minimiser.active_box" time="0.363" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k1_s0" time="0.431" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s0" time="0.458" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k2_s1" time="0.515" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s1" time="0.864" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.approximation.k3_s2" time="0.567" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.recovery" time="2.588" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.refinement" time="0.002" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.taylor_test" time="0.573" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.stationary" time="0.124" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.badia_martin.unfinished_loss" time="0.015" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.recovery" time="1.608" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.refinement" time="0.002" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.taylor_test" time="0.462" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.stationary" time="0.14" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.berg_nystrom.loss_on_whole_cells" time="0.149" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.gradient" time="0.135" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.cut_off.distance" time="0.127" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.convergence" time="3.481" />
     <testcase classname="ratecheck.hybrid" name="hybrid.flow.ab1.modified_equation" time="0.002" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.convergence" time="3.72" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.modified_equation" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.as_printed.learns_minus_f" time="1.775" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.flow.stationary" time="0.076" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.recovery" time="4.163" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.refinement" time="0.007" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.taylor_test" time="0.648" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.huang.stationary" time="0.149" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.3d.weighted_error" time="4.484" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.convergence" time="4.486" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.bdf2.modified_equation" time="0.002" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.as_printed.learns_minus_f" time="1.945" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.flow.stationary" time="0.079" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.recovery" time="4.88" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.refinement" time="0.008" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.taylor_test" time="0.883" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.huang.stationary" time="0.164" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.3d.weighted_error" time="5.608" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.3d.beats_truth" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.coefficient_error" time="8.381" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.weighted_error" time="0.003" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.state_error" time="0.003" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.coefficient_error" time="11.69" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.weighted_error" time="0.002" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.state_error" time="0.002" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.gradient_bound" time="0.002" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.coefficient_error" time="11.585" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.weighted_error" time="0.018" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.coefficient_error" time="10.855" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.weighted_error" time="0.013" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.state_error" time="0.013" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.gradient_bound" time="0.013" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary" time="0.079" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.loss_on_few_cells" time="0.082" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary_in_a_box" time="0.631" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.finds_the_bump" time="2.904" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.2d.gradient_bound" time="0.012" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary" time="0.101" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.loss_on_few_cells" time="0.118" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.stationary_in_a_box" time="0.77" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.finds_the_bump" time="3.317" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.state_error" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.coefficient_error" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.dnn_fem.1d.worst_noise.sharp_coefficient_error" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.recovery" time="5.565" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.refinement" time="0.002" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.taylor_test" time="1.028" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.stationary" time="0.108" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.convergence" time="0.464" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.recovery" time="5.803" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.refinement" time="0.003" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.taylor_test" time="1.219" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.mitusch.stationary" time="0.126" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.convergence" time="0.509" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.ab2.error_bound" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.convergence" time="0.74" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.error_bound" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality" time="0.149" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.convergence" time="1.113" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.bdf3.error_bound" time="0.002" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality" time="0.207" />
     <testcase classname="ratecheck.hybrid" name="hybrid.multistep.inequality_as_printed" time="0.003" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary" time="0.113" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary_implicit" time="0.093" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.tanh_bounds" time="0.058" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order0" time="0.144" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order1" time="0.131" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order2" time="0.16" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order3" time="0.18" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.parallelisation" time="0.071" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.values" time="0.151" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.gradients" time="0.164" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.small_parameters" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.large_domain" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.bound" time="0.091" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.bound" time="0.095" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.bound" time="0.102" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.h2_bound" time="0.194" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k1" time="0.123" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k2" time="0.128" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.penalty_bound" time="0.219" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.order" time="0.007" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary" time="0.141" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.multistep.stationary_implicit" time="0.11" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.tanh_bounds" time="0.064" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order0" time="0.146" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order1" time="0.168" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order2" time="0.179" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.derivative_bound.order3" time="0.199" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.parallelisation" time="0.081" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.values" time="0.396" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.gradients" time="0.209" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.small_parameters" time="0.002" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.network.lipschitz.large_domain" time="0.002" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.bound" time="0.134" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.bound" time="0.114" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.bound" time="0.114" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.h2_bound" time="0.276" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k1" time="0.158" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.form_bound.k2" time="0.135" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.penalty_bound" time="0.273" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.order" time="0.009" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.smooth_form_order" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.1d.rough_form_order" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.order" time="0.024" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.order" time="0.026" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.smooth_form_order" time="0.001" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.2d.rough_form_order" time="0.001" />
-    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.order" time="0.048" />
+    <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.order" time="0.06" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.smooth_form_order" time="0.0" />
     <testcase classname="ratecheck.hybrid" name="hybrid.quadrature.3d.rough_form_order" time="0.0" />
-    <testcase classname="ratecheck.multistep" name="multistep.condition.ab2" time="0.058" />
-    <testcase classname="ratecheck.multistep" name="multistep.condition.ab5" time="0.069" />
+    <testcase classname="ratecheck.multistep" name="multistep.condition.ab2" time="0.062" />
+    <testcase classname="ratecheck.multistep" name="multistep.condition.ab5" time="0.085" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab1" time="0.007" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab2" time="0.008" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.ab3" time="0.008" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab4" time="0.006" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab5" time="0.006" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab6" time="0.007" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.am0" time="0.007" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.am1" time="0.008" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf1" time="0.007" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf2" time="0.007" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf3" time="0.007" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab4" time="0.01" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab5" time="0.007" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.ab6" time="0.008" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.am0" time="0.009" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.am1" time="0.009" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf1" time="0.008" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf2" time="0.008" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf3" time="0.008" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf4" time="0.006" />
     <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf5" time="0.006" />
-    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf6" time="0.006" />
-    <testcase classname="ratecheck.multistep" name="multistep.weak_consistency" time="0.013" />
-    <testcase classname="ratecheck.multistep" name="multistep.solves_the_system" time="0.181" />
-    <testcase classname="ratecheck.multistep" name="multistep.order_conditions" time="0.208" />
-    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_singular" time="0.008" />
-    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_shifted" time="0.034" />
+    <testcase classname="ratecheck.multistep" name="multistep.convergence.bdf6" time="0.009" />
+    <testcase classname="ratecheck.multistep" name="multistep.weak_consistency" time="0.014" />
+    <testcase classname="ratecheck.multistep" name="multistep.solves_the_system" time="0.292" />
+    <testcase classname="ratecheck.multistep" name="multistep.order_conditions" time="0.264" />
+    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_singular" time="0.007" />
+    <testcase classname="ratecheck.multistep" name="multistep.explicit_system_shifted" time="0.036" />
     <testcase classname="ratecheck.multistep" name="multistep.no_zero_step_method" time="0.001" />
-    <testcase classname="ratecheck.multistep" name="multistep.root_condition" time="0.116" />
+    <testcase classname="ratecheck.multistep" name="multistep.root_condition" time="0.132" />
     <testcase classname="ratecheck.multistep" name="multistep.trapezoidal_rule_unstable" time="0.005" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.ab7" time="0.006" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.ab8" time="0.006" />
     <testcase classname="ratecheck.multistep" name="multistep.divergence.am2" time="0.005" />
-    <testcase classname="ratecheck.multistep" name="multistep.divergence.am3" time="0.005" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.coefficient_error" time="47.705" />
+    <testcase classname="ratecheck.multistep" name="multistep.divergence.am3" time="0.006" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.coefficient_error" time="49.003" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.weighted_error" time="0.003" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.2d.beats_truth" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.any_points" time="2.027" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.1d.sharp_coefficient_error" time="6.634" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.trace_as_printed" time="0.081" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.statistical_error" time="14.9" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.any_points" time="2.689" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.1d.sharp_coefficient_error" time="9.371" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.trace_as_printed" time="0.085" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.statistical_error" time="7.445" />
     <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.weighted_error" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.beats_truth" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary" time="0.235" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary_in_a_box" time="2.425" />
-    <testcase classname="ratecheck.pinn" name="pinn.mixed.3d.weighted_error" time="2.421" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.3d.weighted_error" time="2.309" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.samples.beats_truth" time="0.001" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary" time="0.285" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.stationary_in_a_box" time="2.732" />
+    <testcase classname="ratecheck.pinn" name="pinn.mixed.3d.weighted_error" time="2.653" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.3d.weighted_error" time="3.475" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.cauchy.hoelder" time="0.012" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.cauchy.logarithmic" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.three_circles" time="0.137" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.with_a_source" time="0.26" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic" time="0.115" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.three_circles" time="0.169" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.with_a_source" time="0.338" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic" time="0.125" />
     <testcase classname="ratecheck.pinn" name="pinn.continuation.logarithmic_as_printed" time="0.0" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.interior_error" time="3.608" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.no_global_rate" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.any_points" time="0.239" />
-    <testcase classname="ratecheck.pinn" name="pinn.continuation.stationary" time="0.071" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.coercivity" time="0.161" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.explicit_bound" time="15.627" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.interior_error" time="5.677" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.no_global_rate" time="0.004" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.any_points" time="0.293" />
+    <testcase classname="ratecheck.pinn" name="pinn.continuation.stationary" time="0.089" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.coercivity" time="0.162" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.explicit_bound" time="14.953" />
     <testcase classname="ratecheck.pinn" name="pinn.control.unit_cost.error_order" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.explicit_bound" time="7.631" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.explicit_bound" time="9.162" />
     <testcase classname="ratecheck.pinn" name="pinn.control.small_cost.error_order" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.any_points" time="0.593" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.samples.squared_error" time="10.116" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.samples.reaches_the_target" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.control.stationary" time="0.169" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.coefficient_error" time="10.123" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.weighted_error" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.beats_truth" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.any_points" time="2.954" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.1d.sharp_coefficient_error" time="23.919" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.any_points" time="0.685" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.samples.squared_error" time="9.612" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.samples.reaches_the_target" time="0.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.control.stationary" time="0.202" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.coefficient_error" time="9.975" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.weighted_error" time="0.004" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.2d.beats_truth" time="0.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.any_points" time="3.813" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.1d.sharp_coefficient_error" time="15.114" />
     <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability_as_printed" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability" time="0.562" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.boundary_term_as_printed" time="2.592" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.loss_needs_gamma_a" time="4.298" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary" time="0.501" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary_in_a_box" time="4.531" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.loss_order" time="5.615" />
-    <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.beats_truth" time="0.004" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability" time="7.598" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.source_error" time="5.472" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stability" time="0.513" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.boundary_term_as_printed" time="5.553" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.loss_needs_gamma_a" time="6.151" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary" time="0.594" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.stationary_in_a_box" time="5.191" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.loss_order" time="5.584" />
+    <testcase classname="ratecheck.pinn" name="pinn.diffusion.width.beats_truth" time="0.002" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability" time="8.994" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.source_error" time="6.303" />
     <testcase classname="ratecheck.pinn" name="pinn.parabolic.explicit_bound" time="0.001" />
     <testcase classname="ratecheck.pinn" name="pinn.parabolic.exact_constant" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.any_points" time="0.992" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability_on_boxes" time="0.117" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary" time="0.509" />
-    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary_at_a_later_time" time="0.488" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability" time="0.847" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.total_error" time="9.539" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.separated" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.total_error" time="9.883" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.any_points" time="1.207" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stability_on_boxes" time="0.122" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary" time="0.648" />
+    <testcase classname="ratecheck.pinn" name="pinn.parabolic.stationary_at_a_later_time" time="0.572" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability" time="0.91" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.total_error" time="10.671" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.prony_start.separated" time="0.003" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.total_error" time="11.351" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.2d.random_start.separated" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.total_error" time="5.315" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.total_error" time="6.59" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.prony_start.separated" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.total_error" time="9.656" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.total_error" time="10.07" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.3d.random_start.separated" time="0.001" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m2" time="4.77" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m3" time="5.938" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.any_points" time="1.494" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.samples.total_error" time="6.18" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m2" time="7.092" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.merging.m3" time="5.622" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.any_points" time="1.536" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.samples.total_error" time="7.729" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.samples.beats_truth" time="0.002" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.explicit_bound" time="0.135" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m1.separated" time="0.005" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.explicit_bound" time="0.15" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m1.separated" time="0.006" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m2.separated" time="0.006" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m2.merging" time="0.006" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m2.merging" time="0.007" />
     <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m3.separated" time="0.007" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m3.merging" time="0.007" />
-    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stationary" time="0.282" />
-    <testcase classname="ratecheck.pinn" name="pinn.error_decomposition" time="0.138" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.data_misfit" time="3.253" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.divergence" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.penalty" time="0.003" />
-    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.boundary" time="0.003" />
-    <testcase classname="ratecheck.stability" name="stability.tikhonov.attains_modulus" time="0.009" />
-    <testcase classname="ratecheck.stability" name="stability.tikhonov.needs_lower_bound_on_gamma" time="0.01" />
-    <testcase classname="ratecheck.stability" name="stability.interpolation_inequality" time="0.134" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.bound" time="0.029" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stability_3d.m3.merging" time="0.008" />
+    <testcase classname="ratecheck.pinn" name="pinn.point_sources.stationary" time="0.311" />
+    <testcase classname="ratecheck.pinn" name="pinn.error_decomposition" time="0.162" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.data_misfit" time="3.616" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.divergence" time="0.005" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.penalty" time="0.005" />
+    <testcase classname="ratecheck.pinn" name="pinn.statistical_error.boundary" time="0.005" />
+    <testcase classname="ratecheck.stability" name="stability.tikhonov.attains_modulus" time="0.01" />
+    <testcase classname="ratecheck.stability" name="stability.tikhonov.needs_lower_bound_on_gamma" time="0.009" />
+    <testcase classname="ratecheck.stability" name="stability.interpolation_inequality" time="0.161" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.bound" time="0.034" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.sharp_gradient_data" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta2.sharp_state_data" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.bound" time="0.034" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.bound" time="0.043" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.sharp_gradient_data" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta4.sharp_state_data" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.bound" time="0.039" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.bound" time="0.036" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.sharp_gradient_data" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta6.sharp_state_data" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.bound" time="0.041" />
+    <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.bound" time="0.044" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.sharp_gradient_data" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.1d.beta8.sharp_state_data" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.bound" time="0.039" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_gradient_data" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.flat_state.3d.beta4.sharp_state_data" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.identity" time="0.223" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.inequality" time="0.203" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.boundary_term_dropped" time="0.096" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.identity" time="0.21" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness1" time="0.658" />
-    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness2" time="0.585" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.identity" time="0.242" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.inequality" time="0.438" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.boundary_term_dropped" time="0.122" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.identity" time="0.24" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness1" time="0.609" />
+    <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.smoothness2" time="0.6" />
     <testcase classname="ratecheck.stability" name="stability.non_vanishing_gradient.exponent" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.weighted.exponent" time="0.529" />
-    <testcase classname="ratecheck.stability" name="stability.interior.m2.bound" time="0.021" />
+    <testcase classname="ratecheck.stability" name="stability.weighted.exponent" time="0.774" />
+    <testcase classname="ratecheck.stability" name="stability.interior.m2.bound" time="0.022" />
     <testcase classname="ratecheck.stability" name="stability.interior.m2.sharp" time="0.001" />
     <testcase classname="ratecheck.stability" name="stability.interior.m3.bound" time="0.02" />
     <testcase classname="ratecheck.stability" name="stability.interior.m3.sharp" time="0.001" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.needs_H1_bound" time="0.237" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.needs_H1_bound" time="0.245" />
     <testcase classname="ratecheck.stability" name="stability.positivity.beta0.exponent" time="0.008" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.beta2.exponent" time="0.007" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.interval.beta" time="0.02" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.beta2.exponent" time="0.014" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.interval.beta" time="0.021" />
     <testcase classname="ratecheck.stability" name="stability.positivity.disc.beta" time="0.005" />
-    <testcase classname="ratecheck.stability" name="stability.positivity.square.beta" time="0.107" />
+    <testcase classname="ratecheck.stability" name="stability.positivity.square.beta" time="0.131" />
   </testsuite>
 </testsuites>
