@@ -6,20 +6,12 @@ import numpy as np
 import pytest
 import torch
 
-from ratecheck.schemes import SCHEMES
-from refschemes import NotConvergedError
 from refschemes.solvers.networks import descent
 from refschemes.solvers.networks.linearisation import Linearisation
 from support.exact_problems import EXACT, Case
+from support.trained_answers import last_solution, relative_error
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-
-
-def last_solution(scheme, problem, device):
-    try:
-        return SCHEMES[scheme].reference(problem, device=device)
-    except NotConvergedError as alarm:
-        return alarm.last
 
 
 @pytest.mark.parametrize("scheme", EXACT)
@@ -33,9 +25,7 @@ def test_the_first_steps_are_those_of_the_cpu(scheme, monkeypatch):
 @pytest.mark.parametrize("scheme", EXACT)
 def test_exact_data_give_the_truth_in_other_units(scheme, monkeypatch):
     monkeypatch.setattr(descent, "MOST_STEPS", 100)
-    problem, field, truth = EXACT[scheme](Case(length=30, size=1e-4, state=200, weight=0.05))
-    error = getattr(last_solution(scheme, problem, "cuda"), field) - truth
-    assert np.all(np.abs(error).max(axis=0) < 0.03 * np.abs(truth).max(axis=0))
+    assert relative_error(scheme, Case(length=30, size=1e-4, state=200, weight=0.05), "cuda") < 0.03
 
 
 def test_a_full_gpu_is_not_taken_for_a_stall(monkeypatch):

@@ -22,6 +22,7 @@ from refschemes.solvers.networks.descent import settled
 from refschemes.solvers.networks.jacobian import Recording
 from refschemes.solvers.networks.linearisation import Linearisation
 from support.exact_problems import EXACT, WITH_A_START, Case
+from support.trained_answers import relative_error
 
 DECADES = np.array([3, 9, 5, 4])  # either way from 1: of the length, the unknown, the state and the weights
 
@@ -171,16 +172,6 @@ def test_schemes_are_seeded_and_raise_without_training(scheme, monkeypatch):
         return alarm.value.last.loss
 
     assert last(problem) == last(problem) != last(replace(problem, seed=problem.seed + 1))
-
-
-def relative_error(scheme, case):
-    """In the component where it is largest. An answer that is refused must be right too, since it is `last`."""
-    problem, field, truth = EXACT[scheme](case)
-    try:
-        solution = SCHEMES[scheme].reference(problem)
-    except NotConvergedError as alarm:
-        solution = alarm.last
-    return np.max(np.abs(getattr(solution, field) - truth).max(axis=0) / np.abs(truth).max(axis=0))
 
 
 @pytest.fixture
